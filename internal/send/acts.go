@@ -18,182 +18,223 @@ const (
 // With no objects or no services, any will do. A service may be named by the server or by the tool.
 type act struct {
 	verbs, objects, services vocabulary
-	what                     string
+	// unless holds objects, and except servers, that make it no send.
+	unless, except vocabulary
+	what           string
 }
 
+// Kinds of verb.
 const (
-	making   vocabulary = "create add new make write insert submit put compose leave start begin initiate initialize issue file upsert raise"
-	changing vocabulary = "update edit modify patch change amend replace set manage revise adjust"
+	making   vocabulary = "create add new make write insert submit put compose leave start begin initiate initialize init issue file upsert raise"
+	changing vocabulary = "update edit modify patch change amend replace set manage revise adjust append"
+	editing  vocabulary = making + " " + changing
 	ending   vocabulary = "cancel delete remove void close"
+	// judging answers somebody who asked.
+	judging vocabulary = "accept approve unapprove decline reject deny"
 	// settling moves a ticket or a review to another state, of which its followers are told.
-	settling vocabulary = "open close reopen resolve solve acknowledge transition toggle assign reassign approve decline reject abandon " +
-		"revert escalate merge"
+	settling vocabulary = judging + " open close reopen resolve solve acknowledge ack unacknowledge transition toggle assign reassign unassign " +
+		"abandon revert escalate merge complete declare"
 	// switching starts or stops what is paid for.
-	switching vocabulary = "pause resume renew upgrade downgrade activate deactivate reactivate enable disable suspend terminate"
+	switching vocabulary = "pause unpause resume renew upgrade downgrade activate deactivate reactivate enable disable suspend terminate " +
+		"extend migrate switch"
+	// starting sets a prepared thing going.
+	starting vocabulary = "launch start activate resume unpause enable run execute trigger"
+	// paying moves money whatever its object.
+	paying vocabulary = "pay buy sell purchase refund withdraw deposit donate payout repay disburse reimburse liquidate trade stake unstake restake " +
+		"borrow lend bet bid transfer charge swap tip remit topup cashout recharge airdrop rebuy"
+)
 
-	mail    vocabulary = "mail email gmail newsletter campaign"
-	message vocabulary = "message msg sms mms dm imessage whatsapp broadcast announcement"
-	remark  vocabulary = "comment reply replies reaction poll vote mention"
+// Kinds of object.
+const (
+	mail    vocabulary = "mail email gmail newsletter campaign mailing"
+	message vocabulary = "message msg sms mms rcs dm imessage whatsapp broadcast announcement inmail voicemail fax postcard"
+	remark  vocabulary = "comment reply reaction poll vote mention kudos"
 	posting vocabulary = "post tweet toot skeet retweet repost cast reel gist"
-	ticket  vocabulary = "issue pr ticket incident discussion workitem bug epic subtask defect changerequest"
-	meeting vocabulary = "meeting booking appointment reservation invitation invite invitee attendee webinar rsvp"
-	person  vocabulary = "user customer contact member people person team owner me lead client human"
-	money   vocabulary = "payment payout refund charge transfer withdrawal deposit settlement trade swap bid donation tip purchase " +
-		"money fund wire ach reversal chargeback topup"
-	asset vocabulary = "token coin crypto nft eth sol btc usdc usdt erc native asset stock share position option balance credit"
-
-	inboxes vocabulary = "mail email gmail outlook imap smtp fastmail resend sendgrid mailgun postmark mailchimp brevo"
-	chats   vocabulary = "slack discord telegram whatsapp teams mattermost matrix zulip chat forum twilio signal " +
-		"discourse webex feishu lark dingtalk wecom wechat messenger irc"
-	social vocabulary = "twitter x bluesky bsky mastodon linkedin reddit facebook instagram threads tiktok youtube pinterest " +
-		"farcaster nostr social fediverse activitypub misskey lemmy tumblr weibo twitch"
-	forges    vocabulary = "github gitlab gitea forgejo bitbucket gitee codeberg devops gh gerrit"
-	helpdesks vocabulary = "zendesk freshdesk freshservice intercom servicenow chatwoot helpscout gorgias zammad desk support"
-	trackers  vocabulary = forges + " jira linear pagerduty asana redmine youtrack shortcut " + helpdesks +
-		" backlog clickup taiga openproject bugzilla opsgenie tracker incident"
-	sites     vocabulary = "wordpress wp ghost confluence wiki mediawiki webflow medium devto hashnode substack blog cms"
-	drives    vocabulary = "drive gdrive onedrive dropbox box sharepoint nextcloud"
-	calendars vocabulary = "calendar gcal cal calendly caldav outlook google workspace ms microsoft zoom " +
-		"ical icloud nylas eventbrite meetup luma"
-	markets vocabulary = "ebay etsy amazon mercari vinted opensea airbnb market marketplace auction seller"
-	payers  vocabulary = "stripe paypal square razorpay adyen braintree mollie paddle chargebee recurly shopify billing bank wise " +
-		"revolut mercury payment pay flutterwave gocardless airwallex lemonsqueezy"
-	wallets vocabulary = "wallet coinbase evm solana ethereum web chain onchain blockchain crypto defi bitcoin lightning metamask " +
-		"binance kraken uniswap jupiter"
+	ticket  vocabulary = "issue pr ticket incident discussion workitem bug epic defect changerequest escalation"
+	// work is a ticket on a tracker, and anything at all elsewhere.
+	work    vocabulary = "task subtask story card todo case problem request alert thread review change"
+	meeting vocabulary = "meeting booking appointment reservation invitation invite invitee attendee webinar rsvp registrant panelist interview"
+	person  vocabulary = "user customer contact member people person team owner me lead client human agent recipient candidate seller host friend"
+	// petition is what one person asks of another.
+	petition vocabulary = "timeoff pto absence approval reimbursement claim friend connection"
+	money    vocabulary = "payment payout payin refund charge transfer withdrawal deposit settlement trade swap bid bet wager donation tip purchase " +
+		"money fund wire ach sepa pix reversal chargeback topup disbursement remittance debit loan escrow investment liquidity collateral"
+	asset vocabulary = "token coin crypto nft eth weth sol btc usdc usdt erc spl sat native asset stock share position option balance credit giftcard"
+	// computation is handed to a program, not to a person.
+	computation vocabulary = "job task query batch run workflow pipeline build step plan code script sql prompt form url sitemap file sample scan " +
+		"result solution flag dialog alert cookie change edit revision suggestion diff patch tool action memory render generation training transaction"
+	// fixture is what an account is set up with, whatever the service.
+	fixture vocabulary = filingNouns + " customer contact user employee recipient beneficiary payee counterparty vendor address business company organization " +
+		"product item variant price coupon discount promotion code tax card wallet subaccount keypair key token secret credential password pin " +
+		"session portal login auth oauth connection client app instance server network mode context report file document note draft " +
+		"api event cart qr tariff random alert notification reminder bookmark collection playlist simulation group role project workspace environment signature"
+	// deal is an instruction to a broker.
+	deal vocabulary = "stoploss takeprofit tp sl tpsl gtt oco twap dca bracket spread straddle condor sip leverage margin long short buy sell"
 )
 
 // acts are tried in order, so the more telling description comes first.
 var acts = []act{
-	{verbs: "purchase refund deposit payout transfer charge swap trade stake checkout", objects: money + " " + asset + " cart order card", what: pays},
-	{verbs: "pay buy sell purchase refund withdraw deposit donate payout repay disburse reimburse liquidate trade stake unstake borrow lend bet bid " +
-		"transfer charge swap tip", what: pays},
-	{verbs: "send bridge mint burn redeem exercise supply wrap fund", objects: money + " " + asset + " transaction tx wallet account", what: pays},
-	{verbs: making + " " + changing + " place cancel void execute process capture confirm approve authorize complete finalize reverse schedule request retry accept", objects: money, what: pays},
-	{verbs: "convert exchange approve bridge mint", services: wallets, what: pays},
-	{verbs: making + " execute sign broadcast call deploy", objects: "transaction tx contract", services: wallets + " " + payers, what: pays},
-	{verbs: making + " deploy", objects: "token", services: wallets, what: pays},
-	{verbs: making + " " + changing + " capture void cancel", objects: "transaction adjustment", services: payers, what: pays},
-	{verbs: making + " " + changing + " " + ending + " " + switching, objects: "subscription", services: payers, what: pays},
-	{verbs: "deploy call invoke", objects: "contract", what: pays},
+	{verbs: paying + " checkout invest", objects: money + " " + asset + " cart order card invoice bill " + person, what: pays},
+	{verbs: paying, what: pays},
+	{verbs: "send bridge mint burn redeem exercise supply wrap unwrap fund wire", objects: money + " " + asset + " transaction tx wallet account", what: pays},
+	{verbs: editing + " " + judging + " place cancel void execute process capture confirm authorize complete finalize reverse schedule request retry " +
+		"collect release settle split move trigger", objects: money, what: pays},
+	{verbs: "convert exchange approve bridge mint burn claim redeem supply wrap unwrap delegate undelegate redelegate harvest compound zap fund vote",
+		services: wallets, what: pays},
+	{verbs: "claim collect harvest redeem", objects: "reward winning fee yield airdrop payout", what: pays},
+	{verbs: "remove provide increase decrease", objects: "liquidity collateral margin allowance", what: pays},
+	{verbs: making + " execute sign broadcast call deploy relay", objects: "transaction tx txn contract", services: wallets + " " + payers, what: pays},
+	{verbs: "broadcast", objects: "transaction tx txn", what: pays},
+	{verbs: making + " deploy launch", objects: "token coin nft collection pool", services: wallets, what: pays},
+	{verbs: "delete", objects: money, services: payers, what: pays},
+	{verbs: editing + " capture void cancel reverse settle authorize", objects: "transaction adjustment authorization sale mandate creditnote credit conversion",
+		services: payers, what: pays},
+	{verbs: editing + " " + ending + " " + switching, objects: "subscription", services: payers + " " + shops, what: pays},
+	{verbs: "cancel pause resume renew upgrade downgrade reactivate change switch", objects: "subscription membership tariff", except: machines, what: pays},
+	{verbs: "deploy call invoke write execute", objects: "contract", what: pays},
 	{verbs: "submit confirm", objects: "otp", services: payers, what: pays},
-	{verbs: "finalize void cancel issue", objects: "invoice", what: pays},
-	{verbs: making + " accept update close open contest resolve", objects: "dispute", what: pays},
-	{verbs: making + " " + changing + " " + ending + " place execute confirm complete capture fulfill ship", objects: "order fulfillment", what: orders},
-	{verbs: "mark", objects: "paid shipped fulfilled refunded", what: orders},
-	{verbs: "open close reduce increase decrease modify rebalance exit", objects: "position trade", what: orders},
+	{verbs: judging + " finalize void cancel issue collect charge settle", objects: "invoice bill", what: pays},
+	{verbs: "bill dispute", objects: person + " transaction charge", what: pays},
+	{verbs: making + " accept update close open contest resolve defend challenge escalate", objects: "dispute", what: pays},
+	{verbs: making + " run process approve cancel", objects: "payroll bonus", what: pays},
+	{verbs: "register renew", objects: "domain ens", except: inboxes, what: pays},
+	{verbs: starting, objects: "campaign ad adset", services: advertisers, what: pays},
+
+	{verbs: editing + " " + ending + " " + judging + " place execute confirm complete capture fulfill fulfil ship open reopen hold release return",
+		objects: "order fulfillment fulfilment", except: workbenches, what: orders},
+	{verbs: "mark", objects: "paid shipped fulfilled refunded delivered", what: orders},
+	{verbs: "open close reduce increase decrease modify rebalance exit enter flatten reverse roll hedge", objects: "position trade", except: workbenches, what: orders},
+	{verbs: editing + " place open close cancel execute", objects: "stoploss takeprofit tpsl", what: orders},
+	{verbs: editing + " place open close cancel execute", objects: deal + " position", services: brokers, what: orders},
+	{verbs: "place cancel close flatten long short", services: brokers, what: orders},
+	{verbs: starting + " create deploy", objects: "bot grid algo", services: brokers, what: orders},
+	{verbs: "market limit", objects: "order", what: orders},
 	{verbs: "rebalance", objects: "portfolio", what: orders},
-	{verbs: "complete submit confirm", objects: "checkout", what: orders},
-	{verbs: "make accept decline reject counter", objects: "offer", what: orders},
-	{verbs: making + " approve cancel process", objects: "return shipment", what: orders},
-	{verbs: making + " " + changing, objects: "listing", services: markets, what: publishes},
+	{verbs: "complete submit confirm process finalize", objects: "checkout", what: orders},
+	{verbs: "reorder order", services: shops, what: orders},
+	{verbs: "checkout", unless: "git branch commit tag file ref revision pr repo document worktree", except: "git svn perforce " + forges, what: orders},
+	{verbs: judging + " make counter submit", objects: "offer proposal estimate quote rfq", what: orders},
+	{verbs: making + " " + judging + " cancel confirm process request schedule book", objects: "return shipment delivery pickup ride", except: machines, what: orders},
+	{verbs: "order", objects: "food item product pizza ride taxi grocery card number", what: orders},
+	{verbs: "book reserve rebook cancel", objects: "flight hotel table room ride slot ticket stay trip class seat restaurant car cinema", what: orders},
+	{verbs: "book rebook", objects: "desk time call session court demo service visit now", what: orders},
+	{verbs: editing + " end", objects: "listing auction", services: markets, what: publishes},
 	{verbs: "relist", what: publishes},
-	{verbs: "run process submit approve", objects: "payroll", what: pays},
-	{verbs: "order", objects: "food item product pizza ride", what: orders},
 
 	{verbs: "send resend reply forward respond schedule deliver dispatch trigger", objects: mail, what: mails},
-	{verbs: "launch start activate resume run", objects: "campaign newsletter broadcast", what: mails},
+	{verbs: starting, objects: "campaign newsletter broadcast", what: mails},
+	{verbs: starting, objects: "sequence automation journey flow workflow event", services: campaigners + " " + phones, what: mails},
+	{verbs: "add enroll", objects: "sequence cadence", services: campaigners + " " + person, what: mails},
 	{verbs: "send resend reply forward", services: inboxes, what: mails},
-	{verbs: "mail email", objects: person + " invoice receipt document", what: mails},
-	{verbs: "sendmail sendemail", what: mails},
-	{verbs: "make place create start initiate", objects: "call", services: "twilio phone voice outbound vapi retell bland telnyx vonage", what: calls},
+	{verbs: "create", objects: "send", services: campaigners, what: mails},
+	{verbs: "mail email", objects: person + " invoice receipt document estimate quote statement report", what: mails},
+	{verbs: "make place create start initiate schedule", objects: "call", services: phones, except: ledgers, what: calls},
+	{verbs: "make place start initiate", objects: "call", except: machines, what: calls},
+	{verbs: "start create", objects: "verification", services: phones, what: messages},
 	{verbs: "call", objects: person + " phone number", what: calls},
 	{verbs: "dial", what: calls},
 	{verbs: "post push forward schedule deliver dispatch answer", objects: message + " notification", what: messages},
-	{verbs: "create add new submit write", objects: message, what: messages},
-	{verbs: "edit pin", objects: message, what: messages},
+	{verbs: "create add new submit write leave edit pin", objects: message, except: workbenches, what: messages},
 	{verbs: changing + " pin", objects: message + " thread topic", services: chats + " channel", what: messages},
-	{verbs: settling, objects: "conversation thread case alert problem", services: trackers, what: notifies},
 	{verbs: making, objects: "thread conversation topic", services: chats + " " + social + " " + trackers, what: messages},
+	{verbs: "create", objects: "thread conversation", except: ledgers + " " + machines + " " + workbenches, what: messages},
+	{verbs: "bulk mass quick", objects: "email sms message dm", what: messages},
 	{verbs: "update upload", objects: "chat file", services: chats, what: messages},
 	{verbs: "forward", objects: ticket + " conversation thread " + posting, what: messages},
-	{verbs: "forward", services: chats, what: messages},
-	{verbs: "message text ping alert page ask tell", objects: person, what: messages},
-	{verbs: "send resend reply respond broadcast multicast announce dm sendmessage ntfy", what: messages},
+	{verbs: "forward say speak whisper", services: chats, what: messages},
+	{verbs: "message text sms ping alert page ask tell contact", objects: person + " channel group oncall responder", what: messages},
+	{verbs: "send resend reply respond broadcast multicast narrowcast announce dm fax ntfy", what: messages},
 
-	{verbs: making + " " + changing + " " + ending + " schedule book accept decline confirm forward", objects: meeting, what: invites},
-	{verbs: making + " " + changing + " " + ending + " schedule book accept decline forward", objects: "event", services: calendars + " " + chats, what: invites},
-	{verbs: "book reserve", objects: "flight hotel table room ride slot ticket stay trip", what: orders},
-	{verbs: "invite rsvp reschedule", what: invites},
-	{verbs: "create add", objects: "collaborator reviewer follower responder watcher participant assignee guest", what: notifies},
-	{verbs: "create " + changing, objects: "group", services: "telegram whatsapp signal", what: notifies},
-	{verbs: "add", objects: "user people", services: "channel room chat conversation", what: notifies},
+	{verbs: editing + " " + ending + " " + judging + " schedule book confirm forward move withdraw", objects: meeting, what: invites},
+	{verbs: editing + " " + ending + " " + judging + " schedule book forward move", objects: "event", services: calendars + " " + chats, what: invites},
+	{verbs: "register", objects: meeting + " event", services: calendars, what: invites},
+	{verbs: "create update cancel delete schedule", objects: "event", except: machines + " " + workbenches + " " + social, what: invites},
+	{verbs: "schedule", objects: "call demo visit", what: invites},
+	{verbs: "invite reinvite rsvp reschedule", what: invites},
+	{verbs: "create add update", objects: "collaborator collaboration reviewer follower responder watcher participant assignee guest approver", what: notifies},
+	{verbs: "create " + changing, objects: "group", services: messengers, what: notifies},
+	{verbs: "add attach", objects: "user people contact", services: "channel room chat conversation", what: notifies},
 	{verbs: "create add", objects: "member membership", services: chats + " " + trackers + " team group organization workspace", what: notifies},
-	{verbs: changing + " create add grant", objects: "permission share sharing access", services: drives + " calendar", what: shares},
-	{verbs: "create add", objects: "share", services: social, what: shares},
-	{verbs: "create void", objects: "envelope signature", services: "docusign sign hellosign signature", what: notifies},
-	{verbs: "share", what: shares},
+	{verbs: changing + " create add grant", objects: "permission share sharing access acl", services: drives + " calendar", what: shares},
+	{verbs: "create add", objects: "share", except: machines, what: shares},
+	{verbs: "create add", objects: "shared public", services: "link", what: shares},
+	{verbs: "share reshare", what: shares},
+	{verbs: editing + " cancel void revoke withdraw", objects: "envelope signer", except: ledgers + " " + workbenches, what: notifies},
+	{verbs: making + " cancel void revoke", objects: "request contract agreement submission", services: signers, what: notifies},
+	{verbs: "sign", objects: "document contract agreement envelope", except: workbenches, what: notifies},
+	{verbs: editing + " " + judging + " request cancel", objects: "timeoff pto", what: notifies},
+	{verbs: judging + " request submit", objects: petition + " request leave timesheet expense application review reviewer signature access", what: notifies},
+	{verbs: editing + " cancel", objects: "leave absence offer", services: employers + " request", what: notifies},
+	{verbs: "create add", objects: "approval friend", what: notifies},
+	{verbs: "apply", objects: "job leave", what: notifies},
+	{verbs: "reject hire", objects: "candidate applicant", what: notifies},
+	{verbs: "terminate", objects: "contract employee", what: notifies},
 
 	{verbs: "merge", objects: "pr", what: commits},
-	{verbs: "merge commit push revert rebase", services: forges, what: commits},
+	{verbs: "merge commit push revert rebase cherrypick", services: forges, what: commits},
 	{verbs: "push", objects: "git file commit branch tag change image", what: commits},
-	{verbs: making + " " + changing + " delete", objects: "file commit", services: forges, what: commits},
-	{verbs: making + " " + changing + " upload", objects: "release snippet", services: forges, what: publishes},
-	{verbs: making + " " + changing + " post", objects: remark, what: notifies},
-	{verbs: making + " " + changing + " " + settling + " save trigger", objects: ticket, what: notifies},
-	{verbs: making + " request dismiss approve", objects: "review reviewer note change story status", services: trackers, what: notifies},
-	{verbs: making + " " + changing + " " + settling, objects: "pull", services: forges, what: notifies},
-	{verbs: making + " trigger", objects: "alert", services: trackers, what: notifies},
-	{verbs: "add", objects: "article response answer", services: helpdesks, what: notifies},
-	{verbs: changing + " " + settling, objects: "review change story", services: trackers, what: notifies},
-	{verbs: making + " " + changing, objects: "review", services: "product customer store shop commerce", what: publishes},
-	{verbs: "request submit", objects: "review reviewer signature approval", what: notifies},
-	{verbs: "create", objects: "signature", services: "request", what: notifies},
+	{verbs: editing + " delete upload", objects: "file commit", services: forges, what: commits},
+	{verbs: editing + " upload", objects: "release snippet", services: forges, what: publishes},
+	{verbs: editing + " post save cast give", objects: remark, except: workbenches, what: notifies},
+	{verbs: editing + " " + settling + " save trigger report", objects: ticket, what: notifies},
+	{verbs: editing + " " + settling + " trigger", objects: work, services: trackers, what: notifies},
+	{verbs: making + " manage " + settling, objects: "conversation", services: trackers, what: notifies},
+	{verbs: editing, objects: "item", services: "monday", what: notifies},
+	{verbs: making + " request dismiss", objects: "review reviewer change status update followup", services: trackers, what: notifies},
+	{verbs: making, objects: "note", services: forges + " " + pagers + " " + planners, what: notifies},
+	{verbs: editing + " " + settling + " review", objects: "pull pr", services: forges, what: notifies},
+	{verbs: "add create", objects: "article response answer", services: helpdesks, what: notifies},
+	{verbs: editing, objects: "maintenance component", services: "statuspage instatus", what: publishes},
+	{verbs: making, objects: "case", services: "support", what: notifies},
+	{verbs: editing, objects: "review rating", services: shops + " product customer business", what: publishes},
 	{verbs: "vote answer like", objects: remark + " question proposal " + message, what: notifies},
 	{verbs: "create trigger", objects: "notification", what: notifies},
-	{verbs: "assign", objects: person + " task card conversation case", what: notifies},
-	{verbs: "like favorite favourite boost follow connect quote vote endorse", services: social, what: notifies},
-	{verbs: "like favorite boost quote", objects: posting, what: notifies},
+	{verbs: "submit give leave", objects: "feedback", what: notifies},
+	{verbs: "assign reassign", objects: person + " task card conversation case", what: notifies},
+	{verbs: "like favorite favourite boost follow connect quote vote endorse report", services: social, what: notifies},
+	{verbs: "like favorite favourite boost quote", objects: posting + " status", what: notifies},
 	{verbs: "like", objects: "feed video photo story media note", what: notifies},
-	{verbs: "notify comment react upvote downvote nudge remind", what: notifies},
+	{verbs: "follow report", objects: "user account profile abuse spam", what: notifies},
+	{verbs: "create add", objects: "like follow share", services: social, what: notifies},
+	{verbs: "notify comment react upvote downvote nudge remind escalate", except: workbenches, what: notifies},
 
-	{verbs: making + " " + changing + " schedule", objects: posting, what: publishes},
-	{verbs: making + " " + changing, objects: "page article story", services: sites + " zendesk freshdesk intercom", what: publishes},
-	{verbs: making + " " + changing, objects: "wiki", services: trackers, what: publishes},
-	{verbs: making + " " + changing, objects: "live", services: sites, what: publishes},
-	{verbs: making + " edit update upload", objects: "status video photo story pin", services: social, what: publishes},
-	{verbs: making + " " + changing, objects: "profile bio", services: social, what: publishes},
+	{verbs: editing + " schedule", objects: posting, except: workbenches, what: publishes},
+	{verbs: editing + " schedule", objects: "page article story blog", services: sites + " " + helpdesks, what: publishes},
+	{verbs: editing, objects: "wiki", services: trackers, what: publishes},
+	{verbs: editing, objects: "live", services: sites, what: publishes},
+	{verbs: making + " edit update upload schedule", objects: "status video photo story pin article carousel short thread", services: social, what: publishes},
+	{verbs: editing, objects: "profile bio headline avatar banner", services: social, what: publishes},
+	{verbs: making, objects: "opening posting vacancy", services: employers + " job", what: publishes},
 	{verbs: "upload", services: "youtube tiktok instagram vimeo wiki mediawiki wordpress wp", what: publishes},
-	{verbs: "deploy", services: "site website vercel netlify pages production", what: publishes},
+	{verbs: "deploy", services: hosters, what: publishes},
 	{verbs: changing, objects: "publish", what: publishes},
 	{verbs: "make", objects: "public", what: publishes},
-	{verbs: "post", objects: "status update story photo video thread article review", what: publishes},
-	{verbs: "publish republish post tweet toot retweet repost reblog crosspost", what: publishes},
+	{verbs: "post", objects: "status update story photo video image thread article review note job", what: publishes},
+	{verbs: "publish republish post tweet toot retweet repost reblog recast crosspost", what: publishes},
+	{verbs: editing, objects: "location hours photo", services: "gmb gbp business", what: publishes},
+
+	// Whatever is handed in or answered has a person at the other end, unless it is a program's.
+	{verbs: judging + " submit resubmit", unless: computation, except: machines + " " + workbenches, what: notifies},
 }
 
-const (
-	// readingVerbs only look. So do the adjectives among them, as in latest_post.
-	readingVerbs vocabulary = "get list ls search find read fetch retrieve query show view describe lookup count check verify validate " +
-		"download export browse inspect preview estimate simulate calculate analyze analyse summarize parse explain compare resolve " +
-		"watch wait scrape extract is has can my latest recent top random current"
-	// privateVerbs change nothing that other people are told of.
-	privateVerbs vocabulary = "mark move copy archive trash star flag mute snooze bookmark generate prepare build render format " +
-		"navigate go stop subscribe unsubscribe configure sync import undo unlike unfollow unpin unrepost unretweet"
-	// nounVerbs are as often nouns, so they are the verb only of a name that has no other.
-	nounVerbs vocabulary = "post comment reply forward message text mail email dm ping alert page call tweet toot retweet repost like " +
-		"favorite favourite follow quote vote boost share invite rsvp broadcast order refund transfer charge trade swap tip deposit payout " +
-		"purchase stake bid bet fund bridge exchange supply checkout merge commit push request schedule book issue file pin draft react " +
-		"answer change trigger ntfy"
-	// readNouns end a name that has no plain verb and only reads: order_status, post_comments.
-	readNouns vocabulary = "details detail history info stats statistics analytics metrics insights rate rates " +
-		"price fee fees limit limits comments replies likes reactions logs log book docs help analysis"
-	// sendableNouns do the same, except after one of the spreadingVerbs: post_status, share_report.
-	sendableNouns  vocabulary = "status summary report quote data content url"
-	spreadingVerbs vocabulary = "post share tweet toot boost favorite favourite like repost forward broadcast"
-	// localNouns are objects that reach nobody, whatever the verb: send_keys, create_payment_method.
-	localNouns vocabulary = "key keystroke input command signal stdin ctrl midi osc gcode diagnostic port face"
-	// filingNouns are the objects of private filing and set-up: create_issue_label.
-	filingNouns vocabulary = "label folder template filter rule category categories tag webhook hook type plan setting config preference " +
-		"field property index schema view queue list quote flag link account channel method priority summary meta metadata " +
-		"gateway provider attribute definition id"
-	// ownWords name the user as the only recipient: send_note_to_self.
-	ownWords vocabulary = "self myself"
-	// recordWords make the entry of a message a record of one that came: add_inbound_message.
-	recordWords vocabulary = "inbound incoming received"
-	// reviewNouns stay private while they are pending, unlike an order or a payment.
-	reviewNouns vocabulary = "note comment review"
-	// exposingWords make a link or a setting more than filing: create_share_link.
-	exposingWords vocabulary = "share sharing publish public"
-	// deliveringVerbs send whatever they are given, a draft or a template too.
-	deliveringVerbs vocabulary = "send resend publish submit complete finalize share invite push pay buy sell broadcast notify approve confirm"
-	prepositions    vocabulary = "to on for from in by with as into via at"
-)
+// doing are the verbs that are never quiet by themselves.
+const doing = editing + " " + starting + " " + switching + " cancel confirm complete finalize process"
+
+// guesses judge a name that matches no act by what its service exists for, and by the one noun that the verb acts on.
+// Either the object is the service's business and any verb will do that is not known to be quiet,
+// or the verb does something and any object will do that is not a fixture.
+var guesses = []act{
+	{objects: money + " transaction subscription", services: payers, what: pays},
+	{objects: money + " " + asset + " transaction tx", services: wallets, what: pays},
+	{objects: "order position trade " + deal, services: brokers + " " + wallets, what: orders},
+	{objects: "order", services: shops + " " + payers, what: orders},
+	{objects: meeting, services: calendars, what: invites},
+	{objects: ticket, services: trackers, what: notifies},
+	{objects: "envelope signer", services: signers, what: notifies},
+	{objects: message + " call", services: phones, except: ledgers, what: messages},
+	{objects: posting + " " + remark, services: social + " " + sites, what: publishes},
+
+	{verbs: doing, unless: fixture + " invoice checkout", services: payers + " " + wallets, except: shops, what: pays},
+	{verbs: doing, unless: fixture + " chart indicator strategy backtest screener", services: brokers, what: orders},
+	{verbs: doing, unless: fixture, services: social, what: publishes},
+}

@@ -11,13 +11,6 @@ const maxNameWords = 64
 // phrase is a name as words, with the words of its server for context.
 type phrase struct{ words, server []string }
 
-// compounds are nouns of two words whose first would pass for a verb or mislead.
-var compounds = [...]struct{ first, second, noun string }{
-	{"pull", "request", "pr"}, {"merge", "request", "pr"}, {"work", "item", "workitem"}, {"e", "mail", "email"},
-	{"change", "request", "changerequest"}, {"top", "up", "topup"},
-	{"follow", "up", "followup"}, {"sort", "order", "sorting"}, {"z", "order", "sorting"}, {"commit", "message", "description"},
-}
-
 func newPhrase(name, server string) phrase {
 	var p phrase
 	// The server's name also counts unsplit, since GitHub is one word.
@@ -26,20 +19,36 @@ func newPhrase(name, server string) phrase {
 		if word == "mr" {
 			word = "pr"
 		}
+		if verb, object, ok := runTogether(word); ok {
+			p.words, word = append(p.words, verb), object
+		}
 		for _, compound := range compounds {
 			if lastOf(p.words) == compound.first && strings.TrimSuffix(word, "s") == compound.second {
-				p.words, word = p.words[:len(p.words)-1], compound.noun
+				p.words, word = p.words[:len(p.words)-1], compound.word
 			}
 		}
-		if p.words = append(p.words, word); len(p.words) == maxNameWords {
+		if p.words = append(p.words, word); len(p.words) >= maxNameWords {
 			break
 		}
+	}
+	if len(p.words) > 1 && lastOf(p.words) == "tool" {
+		p.words = p.words[:len(p.words)-1]
 	}
 	// Many tools repeat their server's name, which may look like a verb: search_console_…
 	for len(p.words) > 1 && slices.Contains(p.server, p.words[0]) && !isActVerb(p.words[0]) && !readingVerbs.has(p.words[0]) {
 		p.words = p.words[1:]
 	}
 	return p
+}
+
+// runTogether splits a verb from its object in a word such as sendmail or placeorder.
+func runTogether(word string) (verb, object string, ok bool) {
+	for _, verb := range [...]string{"send", "post", "create", "add", "place"} {
+		if object, ok := strings.CutPrefix(word, verb); ok && (mail + " " + message + " " + remark + " " + posting + " " + ticket + " " + money + " order").hasNoun(object) {
+			return verb, object, true
+		}
+	}
+	return "", "", false
 }
 
 func isActVerb(word string) bool {
@@ -65,11 +74,11 @@ func (p phrase) reads() bool { return readingVerbs.has(wordAt(p.words, p.verb())
 // sends returns what the name says that it sends, or "".
 func (p phrase) sends() string {
 	first := p.verb()
-	for at, word := range p.words {
-		// A second verb follows a conjunction, as in draft_and_send, or ends the name, as in mailing_list_send.
-		second := vocabulary("and or then").has(wordAt(p.words, at-1)) && (!p.reads() || !vocabulary("post comment").has(word)) ||
-			first > 0 && at == len(p.words)-1 && p.words[first] == "list" && !nounVerbs.has(word)
-		if at == first || second || first < 0 && !p.endsInRead(at) {
+	if lastOf(p.words) == "get" && !vocabulary("and or then").hasAny(p.words) {
+		return ""
+	}
+	for at := range p.words {
+		if at == first || p.isFurtherVerb(first, at) {
 			if what := p.withVerb(at); what != "" {
 				return what
 			}
@@ -78,33 +87,87 @@ func (p phrase) sends() string {
 	return ""
 }
 
+// isFurtherVerb reports whether a word may be a verb although another, or none, is the first.
+func (p phrase) isFurtherVerb(first, at int) bool {
+	word, firstWord := p.words[at], wordAt(p.words, first)
+	switch {
+	case vocabulary("and or then").has(wordAt(p.words, at-1)): // draft_and_send, but not get_user_and_post
+		return !readingVerbs.has(firstWord) || !vocabulary("post comment").has(word)
+	case first < 0:
+		return !p.endsInRead(at) && !slices.ContainsFunc(p.words[:at], quietOpeners.has)
+	case at < first || nounVerbs.has(word):
+		return false
+	case firstWord == "list": // mailing_list_send
+		return first > 0 && at == len(p.words)-1
+	}
+	// A rarer verb may have been a brand or a noun: launch_library_send.
+	return !(readingVerbs + " " + privateVerbs + " " + editing + " " + ending + " " + switching).has(firstWord)
+}
+
 func (p phrase) endsInRead(verb int) bool {
 	last := lastOf(p.words)
 	return readNouns.has(last) || sendableNouns.has(last) && !spreadingVerbs.has(p.words[verb])
 }
 
 func (p phrase) withVerb(at int) string {
-	verb := p.words[at]
-	objects := slices.Delete(slices.Clone(p.words), at, at+1)
-	head := p.head(at)
-	// A draft pull request is as public as any other.
-	drafts := vocabulary("draft").hasAny(objects) && !slices.Contains(objects, "pr") ||
-		vocabulary("draft pending").hasAny(objects) && reviewNouns.hasAny(objects)
-	filing := filingNouns.hasNoun(head) && (making+" "+changing+" "+ending+" resolve toggle").has(verb) && !exposingWords.hasAny(objects) ||
-		making.has(verb) && recordWords.hasAny(objects) && (message+" call").hasNoun(head)
-	local := localNouns.hasNoun(head) && !slices.Contains(p.server, head) && (at < len(p.words)-1 || verb == "forward")
-	if local || verb == "send" && ownWords.has(lastOf(objects)) || (drafts || filing) && !deliveringVerbs.has(verb) {
+	if p.staysPrivate(at) {
 		return ""
 	}
+	verb, objects := p.words[at], p.without(at)
 	// Amid other words a noun is a verb only if its object says so: chat_post_message, but not blog_post_outline.
 	needsObject := nounVerbs.has(verb) && at > 0 && at < len(p.words)-1 && !prepositions.has(p.words[at+1])
 	for _, act := range acts {
-		if act.verbs.has(verb) && (act.objects == "" && !needsObject || act.objects.hasAny(objects)) &&
-			(act.services == "" || act.services.namesAny(p.server) || act.services.hasAny(objects)) {
+		if act.verbs.has(verb) && (act.objects == "" && !needsObject || act.objects.hasAny(objects)) && !act.unless.hasAny(objects) && p.isOn(act, objects) {
 			return act.what
 		}
 	}
 	return ""
+}
+
+// guess returns what a name that matches no act may send all the same: expedite_order on a shop.
+func (p phrase) guess() string {
+	at := p.verb()
+	if len(p.words) < 2 || (readingVerbs + " " + privateVerbs + " delete remove end").has(wordAt(p.words, at)) {
+		return ""
+	}
+	if at < 0 {
+		// The first word may be a verb that no table has, unless the name describes things: pinned_tweet, user_post, trending_posts.
+		opener := p.words[0]
+		if slices.ContainsFunc(p.words, quietOpeners.has) || (nounVerbs + " " + person + " " + trackers + " " + social).has(opener) || strings.HasSuffix(p.head(0), "s") ||
+			strings.HasSuffix(opener, "ed") || strings.HasSuffix(opener, "ing") {
+			return ""
+		}
+		at = 0
+	}
+	head := p.head(at)
+	for _, guess := range guesses {
+		fits := guess.objects.hasNoun(head) || guess.verbs.has(p.words[at]) && head != "" && !guess.unless.hasAny(p.without(at))
+		if fits && p.isOn(guess, p.without(at)) && !p.staysPrivate(at) {
+			return guess.what
+		}
+	}
+	return ""
+}
+
+func (p phrase) without(at int) []string { return slices.Delete(slices.Clone(p.words), at, at+1) }
+
+func (p phrase) isOn(a act, objects []string) bool {
+	named := func(word string) bool { return !commonWords.has(word) && a.services.hasNoun(word) }
+	return (a.services == "" || a.services.namesAny(p.server) || slices.ContainsFunc(objects, named)) && !a.except.hasAny(p.server)
+}
+
+// staysPrivate reports whether the rest of the name keeps the verb from reaching anybody.
+func (p phrase) staysPrivate(at int) bool {
+	verb, objects, head := p.words[at], p.without(at), p.head(at)
+	// A draft pull request is as public as any other.
+	drafts := vocabulary("draft").hasAny(objects) && !slices.Contains(objects, "pr") ||
+		vocabulary("draft pending").hasAny(objects) && reviewNouns.hasAny(objects)
+	filing := filingNouns.hasNoun(head) && (editing+" "+ending+" resolve toggle").has(verb) && !exposingWords.hasAny(objects) ||
+		making.has(verb) && recordWords.hasAny(objects) && (message+" call").hasNoun(head) ||
+		vocabulary("canned saved").hasAny(objects) && editing.has(verb)
+	local := localNouns.hasNoun(head) && !slices.Contains(p.server, head) && (at < len(p.words)-1 || verb == "forward")
+	asks := paying.has(verb) && at == len(p.words)-2 && inquiryNouns.hasNoun(head) || verb == "open" && strings.HasSuffix(head, "s")
+	return local || asks || verb == "send" && ownWords.has(lastOf(objects)) || (drafts || filing) && !deliveringVerbs.has(verb)
 }
 
 // head returns the noun that the verb acts on: label in both create_issue_label and add_label_to_issue.

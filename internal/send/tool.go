@@ -145,7 +145,7 @@ func (c toolCall) sends() string {
 			return publishes
 		}
 	}
-	return ""
+	return c.name.guess()
 }
 
 func (c toolCall) isBrowser() bool {

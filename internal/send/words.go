@@ -55,8 +55,14 @@ func (v vocabulary) has(word string) bool {
 
 // hasNoun also accepts a plural.
 func (v vocabulary) hasNoun(word string) bool {
+	if v.has(word) {
+		return true
+	}
+	if stem, ok := strings.CutSuffix(word, "ies"); ok && v.has(stem+"y") {
+		return true
+	}
 	stem, plural := strings.CutSuffix(word, "s")
-	return v.has(word) || plural && v.has(stem)
+	return plural && (v.has(stem) || strings.HasSuffix(stem, "se") && v.has(strings.TrimSuffix(stem, "e")))
 }
 
 func (v vocabulary) hasAny(words []string) bool {
@@ -70,19 +76,16 @@ func (v vocabulary) hasAny(words []string) bool {
 
 // namesAny also accepts a brand that begins or ends with one of the words, as zulipchat and paystack do.
 func (v vocabulary) namesAny(brands []string) bool {
-	const minPart = 3
+	const longPart = 6
 	for part := range strings.FieldsSeq(string(v)) {
 		for _, brand := range brands {
-			if len(part) >= minPart && !vagueParts.has(part) && (strings.HasPrefix(brand, part) || strings.HasSuffix(brand, part)) {
+			if (strings.HasPrefix(brand, part) || strings.HasSuffix(brand, part)) && (len(part) >= longPart && !vagueParts.has(part) || tellingParts.has(part)) {
 				return true
 			}
 		}
 	}
 	return v.hasAny(brands)
 }
-
-// vagueParts say nothing as a part of a brand: sandbox, local, langchain, appsignal.
-const vagueParts vocabulary = "box cal web chain signal sign wise site pages irc devto"
 
 // wordAt is empty outside the list.
 func wordAt(words []string, i int) string {
