@@ -19,23 +19,25 @@ const (
 		"favorite favourite follow quote vote boost share invite rsvp broadcast order refund transfer charge trade swap tip deposit payout " +
 		"purchase stake bid bet fund bridge exchange supply checkout merge commit push request schedule book issue file pin draft react " +
 		"answer change trigger ntfy report review contact claim airdrop zap long short market limit dispute bill release ship " +
-		"return grant delegate hold counter wire topup cashout invest bulk mass quick"
+		"return grant delegate hold counter wire topup cashout invest bulk mass quick batch stoploss takeprofit mention direct promote"
 	// readNouns end a name that has no plain verb and only reads: order_status, post_comments.
 	readNouns vocabulary = "details detail history info stats statistics analytics metrics insights rate rates " +
 		"price fee fees limit limits comments replies likes reactions logs log docs help analysis " +
-		"address addresses overview performance engagement timeline trends volume activity records routes ideas guide context tree signals"
+		"address addresses overview performance engagement timeline trends volume activity records routes ideas guide context tree " +
+		"signals apy accounts"
 	// sendableNouns do the same, except after one of the spreadingVerbs: post_status, share_report.
 	sendableNouns  vocabulary = "status summary report quote data content url"
-	spreadingVerbs vocabulary = "post share tweet toot boost favorite favourite like repost forward broadcast email mail report"
+	spreadingVerbs vocabulary = "post share tweet toot boost favorite favourite like repost forward broadcast report change"
 	// inquiryNouns make a question of a verb that moves money: withdraw_history, buy_quote.
-	inquiryNouns vocabulary = "history quote status info estimate list record preview"
+	inquiryNouns vocabulary = "history quote status info rates apy estimate list record preview"
 	// localNouns are objects that reach nobody, whatever the verb: send_keys, create_payment_method.
 	localNouns vocabulary = "key keystroke keyevent hotkey input command signal stdin ctrl midi osc gcode diagnostic port face " +
-		"packet byte serial prompt style ownership playback breakpoint"
+		"byte serial prompt style playback breakpoint indicator typing"
 	// filingNouns are the objects of private filing and set-up: create_issue_label.
 	filingNouns vocabulary = "label folder template filter rule category tag webhook hook type plan setting config configuration preference " +
 		"field property index schema view queue list quote flag link account channel method priority summary meta metadata " +
-		"gateway provider attribute definition id macro policy form scheme preset layout segment preview export watchlist alias source service qrcode"
+		"gateway provider attribute definition id macro policy form scheme preset layout segment preview export watchlist alias " +
+		"source service qrcode stopwatch timer worklog"
 	// ownWords name the user as the only recipient: send_note_to_self.
 	ownWords vocabulary = "self myself"
 	// recordWords make the entry of a message a record of one that came: add_inbound_message.
@@ -45,8 +47,10 @@ const (
 	// exposingWords make a link or a setting more than filing: create_share_link.
 	exposingWords vocabulary = "share shared sharing publish public"
 	// deliveringVerbs send whatever they are given, a draft or a template too.
-	deliveringVerbs vocabulary = "send resend publish submit complete finalize share invite push pay buy sell broadcast notify approve confirm schedule"
-	prepositions    vocabulary = "to on for from in by with as into via at"
+	deliveringVerbs vocabulary = "send resend publish submit complete finalize share invite push pay buy sell broadcast notify " +
+		"approve confirm schedule"
+	prepositions vocabulary = "to on for from in by with as into via at"
+	conjunctions vocabulary = "and or then"
 )
 
 // compounds are pairs of words that mean something else than either.
@@ -56,6 +60,7 @@ var compounds = [...]struct{ first, second, word string }{
 	{"follow", "up", "followup"}, {"sort", "order", "sorting"}, {"z", "order", "sorting"}, {"commit", "message", "description"},
 	{"stop", "loss", "stoploss"}, {"take", "profit", "takeprofit"}, {"trailing", "stop", "stoploss"}, {"trading", "stop", "stoploss"},
 	{"time", "off", "timeoff"}, {"credit", "note", "creditnote"}, {"gift", "card", "giftcard"}, {"shipping", "label", "shipment"},
-	{"cherry", "pick", "cherrypick"}, {"check", "out", "checkout"}, {"sign", "up", "signup"}, {"go", "live", "publish"},
-	{"subscription", "plan", "tariff"}, {"order", "book", "orderbook"}, {"trade", "book", "orderbook"},
+	{"cherry", "pick", "cherrypick"}, {"auto", "merge", "automerge"}, {"check", "out", "checkout"}, {"square", "off", "squareoff"},
+	{"go", "live", "publish"}, {"set", "active", "activate"}, {"subscription", "plan", "tariff"}, {"time", "entry", "worklog"},
+	{"issue", "time", "worklog"}, {"order", "book", "orderbook"}, {"trade", "book", "orderbook"},
 }

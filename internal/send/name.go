@@ -23,7 +23,7 @@ func newPhrase(name, server string) phrase {
 			p.words, word = append(p.words, verb), object
 		}
 		for _, compound := range compounds {
-			if lastOf(p.words) == compound.first && strings.TrimSuffix(word, "s") == compound.second {
+			if lastOf(p.words) == compound.first && vocabulary(compound.second).hasNoun(word) {
 				p.words, word = p.words[:len(p.words)-1], compound.word
 			}
 		}
@@ -43,8 +43,9 @@ func newPhrase(name, server string) phrase {
 
 // runTogether splits a verb from its object in a word such as sendmail or placeorder.
 func runTogether(word string) (verb, object string, ok bool) {
+	const sendable = mail + " " + message + " " + remark + " " + posting + " " + ticket + " " + money + " order"
 	for _, verb := range [...]string{"send", "post", "create", "add", "place"} {
-		if object, ok := strings.CutPrefix(word, verb); ok && (mail + " " + message + " " + remark + " " + posting + " " + ticket + " " + money + " order").hasNoun(object) {
+		if object, ok := strings.CutPrefix(word, verb); ok && sendable.hasNoun(object) {
 			return verb, object, true
 		}
 	}
@@ -74,8 +75,8 @@ func (p phrase) reads() bool { return readingVerbs.has(wordAt(p.words, p.verb())
 // sends returns what the name says that it sends, or "".
 func (p phrase) sends() string {
 	first := p.verb()
-	if lastOf(p.words) == "get" && !vocabulary("and or then").hasAny(p.words) {
-		return ""
+	if lastOf(p.words) == "get" && !conjunctions.hasAny(p.words) {
+		return "" // send_limits_get
 	}
 	for at := range p.words {
 		if at == first || p.isFurtherVerb(first, at) {
@@ -91,7 +92,7 @@ func (p phrase) sends() string {
 func (p phrase) isFurtherVerb(first, at int) bool {
 	word, firstWord := p.words[at], wordAt(p.words, first)
 	switch {
-	case vocabulary("and or then").has(wordAt(p.words, at-1)): // draft_and_send, but not get_user_and_post
+	case conjunctions.has(wordAt(p.words, at-1)): // draft_and_send, but not get_user_and_post
 		return !readingVerbs.has(firstWord) || !vocabulary("post comment").has(word)
 	case first < 0:
 		return !p.endsInRead(at) && !slices.ContainsFunc(p.words[:at], quietOpeners.has)
@@ -117,7 +118,7 @@ func (p phrase) withVerb(at int) string {
 	// Amid other words a noun is a verb only if its object says so: chat_post_message, but not blog_post_outline.
 	needsObject := nounVerbs.has(verb) && at > 0 && at < len(p.words)-1 && !prepositions.has(p.words[at+1])
 	for _, act := range acts {
-		if act.verbs.has(verb) && (act.objects == "" && !needsObject || act.objects.hasAny(objects)) && !act.unless.hasAny(objects) && p.isOn(act, objects) {
+		if act.verbs.has(verb) && (act.objects == "" && !needsObject || act.objects.hasAny(objects)) && p.meets(act, objects) {
 			return act.what
 		}
 	}
@@ -130,37 +131,50 @@ func (p phrase) guess() string {
 	if len(p.words) < 2 || (readingVerbs + " " + privateVerbs + " delete remove end").has(wordAt(p.words, at)) {
 		return ""
 	}
-	if at < 0 {
-		// The first word may be a verb that no table has, unless the name describes things: pinned_tweet, user_post, trending_posts.
-		opener := p.words[0]
-		if slices.ContainsFunc(p.words, quietOpeners.has) || (nounVerbs + " " + person + " " + trackers + " " + social).has(opener) || strings.HasSuffix(p.head(0), "s") ||
-			strings.HasSuffix(opener, "ed") || strings.HasSuffix(opener, "ing") {
-			return ""
-		}
-		at = 0
+	if at < 0 && p.describes() {
+		return ""
 	}
+	at = max(at, 0)
 	head := p.head(at)
 	for _, guess := range guesses {
-		fits := guess.objects.hasNoun(head) || guess.verbs.has(p.words[at]) && head != "" && !guess.unless.hasAny(p.without(at))
-		if fits && p.isOn(guess, p.without(at)) && !p.staysPrivate(at) {
+		fits := guess.objects.hasNoun(head) || guess.verbs.has(p.words[at]) && head != ""
+		if fits && p.meets(guess, p.without(at)) && !p.staysPrivate(at) {
 			return guess.what
 		}
 	}
 	return ""
 }
 
+// describes tells a name without a verb (pinned_tweet, user_post, hot_posts) from one that starts with a verb that no table has.
+func (p phrase) describes() bool {
+	opener := p.words[0]
+	return (nounVerbs + " " + person + " " + trackers + " " + social + " portfolio account").has(opener) ||
+		strings.HasSuffix(opener, "ed") || strings.HasSuffix(opener, "ing") || strings.HasSuffix(p.head(0), "s") ||
+		slices.ContainsFunc(p.words, quietOpeners.has)
+}
+
+// clause drops what a name did before this verb: the draft in draft_and_post is no longer one.
+func (p phrase) clause(at int) []string {
+	if conjunctions.has(wordAt(p.words, at-1)) && !editing.has(p.words[at]) {
+		return p.words[at+1:]
+	}
+	return p.without(at)
+}
+
 func (p phrase) without(at int) []string { return slices.Delete(slices.Clone(p.words), at, at+1) }
 
-func (p phrase) isOn(a act, objects []string) bool {
+// meets reports whether the name is on one of an act's services, and under none of its exceptions.
+func (p phrase) meets(a act, objects []string) bool {
 	named := func(word string) bool { return !commonWords.has(word) && a.services.hasNoun(word) }
-	return (a.services == "" || a.services.namesAny(p.server) || slices.ContainsFunc(objects, named)) && !a.except.hasAny(p.server)
+	return (a.services == "" || a.services.namesAny(p.server) || slices.ContainsFunc(objects, named)) &&
+		!a.unless.hasAny(objects) && !a.except.hasAny(p.server)
 }
 
 // staysPrivate reports whether the rest of the name keeps the verb from reaching anybody.
 func (p phrase) staysPrivate(at int) bool {
 	verb, objects, head := p.words[at], p.without(at), p.head(at)
 	// A draft pull request is as public as any other.
-	drafts := vocabulary("draft").hasAny(objects) && !slices.Contains(objects, "pr") ||
+	drafts := vocabulary("draft").hasAny(p.clause(at)) && !slices.Contains(objects, "pr") ||
 		vocabulary("draft pending").hasAny(objects) && reviewNouns.hasAny(objects)
 	filing := filingNouns.hasNoun(head) && (editing+" "+ending+" resolve toggle").has(verb) && !exposingWords.hasAny(objects) ||
 		making.has(verb) && recordWords.hasAny(objects) && (message+" call").hasNoun(head) ||
@@ -176,7 +190,7 @@ func (p phrase) head(verb int) string {
 	if len(after) == 0 {
 		return wordAt(p.words, verb-1)
 	}
-	if end := slices.IndexFunc(after, (prepositions + " and").has); end >= 0 {
+	if end := slices.IndexFunc(after, (prepositions + " and using").has); end >= 0 {
 		after = after[:end]
 	}
 	return lastOf(after)

@@ -4,7 +4,8 @@ package send
 const (
 	inboxes vocabulary = "mail email gmail outlook imap smtp jmap thunderbird resend sendgrid postmark mandrill ses"
 	// campaigners mail or text whole lists.
-	campaigners vocabulary = "mailchimp brevo sendinblue klaviyo listmonk beehiiv buttondown convertkit kit loops omnisend iterable braze customerio " +
+	campaigners vocabulary = "mailchimp brevo sendinblue klaviyo listmonk beehiiv buttondown convertkit kit loops omnisend " +
+		"iterable braze customerio " +
 		"activecampaign instantly smartlead lemlist apollo outreach salesloft woodpecker heyreach marketo newsletter marketing onesignal novu knock"
 	phones vocabulary = "twilio phone voice outbound sms voip sip vapi retell bland telnyx vonage plivo sinch infobip messagebird bandwidth " +
 		"ringcentral dialpad aircall signalwire bolna elks telephony"
@@ -20,7 +21,8 @@ const (
 		"kayako kustomer crisp pylon plain liveagent otrs glpi osticket halo connectwise autotask itsm ticketing"
 	pagers vocabulary = "pagerduty opsgenie incident rootly firehydrant oncall squadcast victorops ilert zenduty statuspage instatus betterstack"
 	// planners hold a team's tasks, and tell those who are assigned to one or follow it.
-	planners vocabulary = "jira atlassian linear asana redmine youtrack shortcut backlog clickup taiga openproject bugzilla mantis tracker monday " +
+	planners vocabulary = "jira atlassian linear asana redmine youtrack shortcut backlog clickup taiga openproject bugzilla mantis " +
+		"tracker monday " +
 		"basecamp wrike teamwork plane trello kaiten planka huly tapd zentao rally targetprocess productboard"
 	trackers vocabulary = forges + " " + helpdesks + " " + pagers + " " + planners
 	sites    vocabulary = "wordpress wp ghost confluence wiki webflow medium devto hashnode substack blog cms drupal joomla wix squarespace " +
@@ -33,8 +35,9 @@ const (
 		"sign esign esignature signature signing"
 	employers vocabulary = "hr bamboohr workday gusto rippling deel personio hibob factorial greenhouse lever ashby workable recruitee ats payroll"
 	markets   vocabulary = "ebay etsy amazon mercari vinted opensea airbnb market marketplace auction seller mercadolibre allegro avito discogs"
-	shops     vocabulary = markets + " shop store commerce shopify magento medusa saleor printful printify doordash ubereats instacart swiggy zomato"
-	payers    vocabulary = "stripe paypal square adyen braintree mollie paddle chargebee recurly shopify billing bank banking wise " +
+	shops     vocabulary = markets + " shop store commerce shopify magento vtex shopee medusa saleor printful printify doordash " +
+		"ubereats instacart swiggy zomato"
+	payers vocabulary = "stripe paypal square adyen braintree mollie paddle chargebee recurly shopify billing bank banking wise " +
 		"revolut mercury payment pay flutterwave gocardless airwallex lemonsqueezy polar creem dodo zuora klarna venmo dwolla " +
 		"monzo starling qonto bunq brex ramp mercadopago asaas cashfree xendit midtrans mpesa pix upi"
 	wallets vocabulary = "wallet coinbase evm solana ethereum eth web chain onchain blockchain crypto defi dex bitcoin btc lightning metamask " +
@@ -56,10 +59,11 @@ const (
 		"excel xlsx word docx powerpoint pptx pdf libreoffice jupyter memory mem zep obsidian"
 
 	// commonWords are brands that name a service only in a server's name: update_threads.
-	commonWords vocabulary = "threads line lines signal signals x kit plain front plane near ton curve buffer loops lever square polar ramp web shortcut"
+	commonWords vocabulary = "threads line lines signal signals x kit plain front plane near ton curve buffer loops lever square " +
+		"polar ramp web shortcut"
 	// tellingParts are the short words that also count as the start or end of a brand: paystack, zulipchat.
-	// Other short ones say nothing there: sandbox, local, langchain, design.
-	tellingParts vocabulary = "pay bank mail chat desk sms wiki blog cms shop swap phone slack jira trade"
-	// vagueParts are the long words that do not: appsignal.
-	vagueParts vocabulary = "signal"
+	// Other short ones say nothing there: sandbox, local, langchain.
+	tellingParts vocabulary = "pay bank mail chat desk sms wiki blog cms shop swap sign phone slack jira trade"
+	// lookalikes only seem to start or end with a service's word.
+	lookalikes vocabulary = "design indesign codesign signal appsignal signoz desktop autodesk"
 )

@@ -79,7 +79,8 @@ func (v vocabulary) namesAny(brands []string) bool {
 	const longPart = 6
 	for part := range strings.FieldsSeq(string(v)) {
 		for _, brand := range brands {
-			if (strings.HasPrefix(brand, part) || strings.HasSuffix(brand, part)) && (len(part) >= longPart && !vagueParts.has(part) || tellingParts.has(part)) {
+			touches := strings.HasPrefix(brand, part) || strings.HasSuffix(brand, part)
+			if touches && (len(part) >= longPart || tellingParts.has(part)) && !lookalikes.has(brand) {
 				return true
 			}
 		}
