@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // fileEditors are the programs whose every operand Claude Code checks as a write.
@@ -37,7 +38,7 @@ func (j *judge) irregularPath() string {
 }
 
 func isFileEditor(e *effect.Effect) bool {
-	return e != nil && e.Kind == effect.Run && len(e.Command.Argv) > 0 && hasField(fileEditors, path.Base(e.Command.Argv[0].Text))
+	return e != nil && e.Kind == effect.Run && len(e.Command.Argv) > 0 && wordlist.Has(fileEditors, path.Base(e.Command.Argv[0].Text))
 }
 
 func (j *judge) isIrregular(e *effect.Effect) bool {
@@ -74,7 +75,7 @@ func hasOddName(name string) bool {
 		case strings.TrimRightFunc(part, func(char rune) bool { return char == '.' || unicode.IsSpace(char) }) != part,
 			strings.Contains(part, "..."), strings.HasPrefix(part, `\\`),
 			strings.Contains(part, "~") && strings.ContainsAny(afterTilde, "0123456789"),
-			hasField(windowsDevices, strings.TrimRight(strings.ToLower(path.Ext(part)), "123456789")) && !strings.EqualFold(path.Ext(part), ".com"),
+			wordlist.Has(windowsDevices, strings.TrimRight(strings.ToLower(path.Ext(part)), "123456789")) && !strings.EqualFold(path.Ext(part), ".com"),
 			!isProtected(part) && isProtected(folded):
 			return true
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/wicket/wicket/internal/disk"
 	"github.com/wicket/wicket/internal/effect"
 	"github.com/wicket/wicket/internal/shell"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // Each entry lists words that must all be among a command's arguments.
@@ -128,7 +129,7 @@ func (j *judge) switchesOff(e *effect.Effect) *Finding {
 	is := func(words string) bool { return isSubcommand(args, words) }
 	computed := slices.IndexFunc(args, func(w effect.Word) bool { return !w.Known() })
 	switch {
-	case onlyLooks(args):
+	case len(args) == 0, onlyLooks(args):
 	case certain && slices.ContainsFunc(settingCommands, is):
 		return guard(Ask, "it rewrites the checkpoint's settings")
 	case certain && is("changes show"):
@@ -141,7 +142,7 @@ func (j *judge) switchesOff(e *effect.Effect) *Finding {
 	}
 	name, _, _ := strings.Cut(path.Base(e.Command.Argv[0].Text), "@") // as in npx @openai/codex@latest
 	for i := range agentClients {
-		if client := &agentClients[i]; hasField(client.programs, name) {
+		if client := &agentClients[i]; wordlist.Has(client.programs, name) {
 			if how := j.hooksOff(client, e); how != "" {
 				return guard(Ask, how+" can switch the hooks of "+name+" off")
 			}

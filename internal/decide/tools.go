@@ -1,11 +1,13 @@
 package decide
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/wicket/wicket/internal/object"
 	"github.com/wicket/wicket/internal/rule"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // class is how a tool is judged.
@@ -67,7 +69,7 @@ var unlistedTool = tool{class: external}
 
 func lookupTool(name string) *tool {
 	for i := range tools {
-		if hasField(tools[i].names, name) {
+		if wordlist.Has(tools[i].names, name) {
 			return &tools[i]
 		}
 	}
@@ -99,31 +101,32 @@ func IsParameterRule(r *rule.Rule) bool {
 		return false
 	}
 	known := lookupTool(r.Tool)
-	return hasField(known.parameters, name) || known.parameters == "" && name != known.subject
+	return wordlist.Has(known.parameters, name) || known.parameters == "" && name != known.subject
 }
 
 // CheckFieldNames refuses an input in which Go's JSON decoder, which ignores letter case, would find another value than the one that is judged.
 func CheckFieldNames(tool string, input object.Object) error {
 	known := lookupTool(rule.CanonicalTool(tool))
-	fold := func(name string) string { return strings.ToLower(strings.ToUpper(name)) }
 	seen := map[string]string{}
-	for name := range strings.FieldsSeq(known.subject + " " + known.parameters) {
-		seen[fold(name)] = name
-	}
 	for name := range input.Names() {
-		if other, isSeen := seen[fold(name)]; isSeen && other != name {
+		folded := strings.ToLower(strings.ToUpper(name))
+		if other := cmp.Or(known.fieldLike(folded), seen[folded], name); other != name {
 			return fmt.Errorf("the field %.40q differs from %.40q only in letter case", name, other)
 		}
-		seen[fold(name)] = name
+		seen[folded] = name
 	}
 	return nil
 }
 
-func hasField(list, name string) bool {
-	for field := range strings.FieldsSeq(list) {
-		if field == name {
-			return true
+// fieldLike returns the tool's field that has this name in some letter case, or "".
+func (t *tool) fieldLike(name string) string {
+	if strings.EqualFold(t.subject, name) {
+		return t.subject
+	}
+	for field := range strings.SplitSeq(t.parameters, " ") {
+		if strings.EqualFold(field, name) {
+			return field
 		}
 	}
-	return false
+	return ""
 }

@@ -94,6 +94,9 @@ func Fill(text, with string) string {
 
 // Display shows each run of marks as "…".
 func Display(text string) string {
+	if Known(text) {
+		return text
+	}
 	text = Fill(text, Hole)
 	for strings.Contains(text, Hole+Hole) {
 		text = strings.ReplaceAll(text, Hole+Hole, Hole)

@@ -4,10 +4,12 @@
 package object
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tailscale/hujson"
 )
@@ -64,6 +66,9 @@ func from(value hujson.ValueTrimmed) (Object, error) {
 
 func text(value hujson.ValueTrimmed) string {
 	literal, _ := value.(hujson.Literal)
+	if literal.Kind() == '"' && bytes.IndexByte(literal, '\\') < 0 && utf8.Valid(literal) {
+		return string(literal[1 : len(literal)-1]) // most strings need no decoder
+	}
 	return strings.ToValidUTF8(literal.String(), "\uFFFD")
 }
 

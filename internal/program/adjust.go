@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // Operand lists that many entries share.
@@ -94,7 +95,7 @@ func cutAtWord(words []effect.Word, separator string) (before, after []effect.Wo
 // subNamed returns the subcommand that has this name or alias, or nil.
 func (s *Spec) subNamed(name string) *Spec {
 	for i := range s.Sub {
-		if hasField(s.Sub[i].Names, name) {
+		if wordlist.Has(s.Sub[i].Names, name) {
 			return &s.Sub[i]
 		}
 	}

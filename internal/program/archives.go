@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // archivePrograms pack and compress files.
@@ -125,7 +126,7 @@ func scanZip(call *Call, args []effect.Word) {
 	var list effect.Word
 	for _, word := range args {
 		switch {
-		case hasField("-x --exclude -i --include", word.Text):
+		case wordlist.Has("-x --exclude -i --include", word.Text):
 			list = word
 		case list.Text != "" && !strings.HasPrefix(word.Text, "-") && word.Text != "@":
 			rewritten = append(rewritten, list, word)

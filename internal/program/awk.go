@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 var awkPrograms = []Spec{
@@ -53,7 +54,7 @@ func refineAwk(call *Call) {
 	}
 	// These load code, and -W can stand for any option.
 	for _, value := range slices.Concat(call.values("-i"), call.values("-l"), call.values("-W")) {
-		if !hasField("inplace interactive version posix", value.Text) {
+		if !wordlist.Has("inplace interactive version posix", value.Text) {
 			call.Unread = append(call.Unread, value)
 		}
 	}
@@ -164,7 +165,7 @@ func (p *awkProgram) inspect() {
 
 func (p *awkProgram) checkName(i int) {
 	name := p.tokens[i].text
-	if name != "@" && !hasField(awkInternals, name) {
+	if name != "@" && !wordlist.Has(awkInternals, name) {
 		return
 	}
 	p.distrust("the program uses " + name)
@@ -181,7 +182,7 @@ func (p *awkProgram) is(i int, texts string) bool {
 		return false
 	}
 	token := p.tokens[i]
-	return !token.isString && (hasField(texts, token.text) || token.text == "\n" && hasField(texts, ";"))
+	return !token.isString && (wordlist.Has(texts, token.text) || token.text == "\n" && wordlist.Has(texts, ";"))
 }
 
 // literal returns the string at i, and whether nothing is joined to its end.
@@ -194,7 +195,7 @@ func (p *awkProgram) literal(i int) (text string, whole bool) {
 
 func (p *awkProgram) opens(role Role, i int, why string) {
 	name, whole := p.literal(i)
-	if whole && role == Writes && hasField("/dev/stdout /dev/stderr /dev/null", name) {
+	if whole && role == Writes && wordlist.Has("/dev/stdout /dev/stderr /dev/null", name) {
 		return
 	}
 	p.distrust(why)
@@ -224,7 +225,7 @@ func (p *awkProgram) pipes(i int) {
 }
 
 func isShellName(word string) bool {
-	return hasField("sh bash zsh dash ksh", word[strings.LastIndexByte(word, '/')+1:])
+	return wordlist.Has("sh bash zsh dash ksh", word[strings.LastIndexByte(word, '/')+1:])
 }
 
 func (p *awkProgram) runs(command string, whole bool) {

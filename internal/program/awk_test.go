@@ -4,6 +4,8 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 func TestAwk(t *testing.T) {
@@ -60,7 +62,7 @@ func FuzzAwk(f *testing.F) {
 		for line := range strings.Lines(string(dump)) {
 			_, step, _ := strings.Cut(strings.TrimSpace(line), "\t")
 			// A negative count before print or getline selects a redirection.
-			redirected := strings.HasPrefix(previous, "pushint\t-") && hasField("print printf getline", step)
+			redirected := strings.HasPrefix(previous, "pushint\t-") && wordlist.Has("print printf getline", step)
 			if redirected || step == "system" {
 				t.Fatalf("%q passes as harmless, but compiles to:\n%s", text, dump)
 			}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // awkToken is a name, a number, an operator, a newline that ends a statement, or the value of a string.
@@ -74,7 +75,7 @@ func (s *awkSplitter) step() int {
 	case char == '#':
 		comment, _, _ := strings.Cut(s.rest, "\n")
 		return len(comment)
-	case char == '\n' && !s.afterValue() && !hasField("++ --", s.previous()):
+	case char == '\n' && !s.afterValue() && !wordlist.Has("++ --", s.previous()):
 		return 1 // the statement goes on, or has ended already
 	case char == '"':
 		return s.quoted()
@@ -83,13 +84,13 @@ func (s *awkSplitter) step() int {
 	case strings.IndexByte(awkName, char) >= 0:
 		return s.word()
 	case char == '(':
-		s.conditions = append(s.conditions, hasField("if while for", s.previous()))
+		s.conditions = append(s.conditions, wordlist.Has("if while for", s.previous()))
 	case char == ')' && len(s.conditions) > 0:
 		last := len(s.conditions) - 1
 		s.closedCondition, s.conditions = s.conditions[last], s.conditions[:last]
 	case char == '\\' || char == '\'' || char == '`' || char >= 0x7f || char < ' ' && char != '\n':
 		s.doubt()
-	case len(s.rest) > 1 && hasField("|| |& && >> >= <= == != ++ --", s.rest[:2]):
+	case len(s.rest) > 1 && wordlist.Has("|| |& && >> >= <= == != ++ --", s.rest[:2]):
 		return s.add(2)
 	}
 	return s.add(1)
@@ -146,8 +147,8 @@ func unescapeAwk(char string) string {
 func (s *awkSplitter) slash() int {
 	previous := s.previous()
 	afterCondition := previous == ")" && s.closedCondition
-	divides := s.afterValue() && !afterCondition && !hasField(awkBeforeRegexp, previous) || hasField("++ --", previous)
-	if afterCondition || hasField(awkUnclear, previous) || divides && strings.HasPrefix(s.rest, "/=") {
+	divides := s.afterValue() && !afterCondition && !wordlist.Has(awkBeforeRegexp, previous) || wordlist.Has("++ --", previous)
+	if afterCondition || wordlist.Has(awkUnclear, previous) || divides && strings.HasPrefix(s.rest, "/=") {
 		s.doubt()
 	}
 	if divides {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // Call is an argument list read by the table.
@@ -166,7 +167,7 @@ func Parse(argv []effect.Word) *Call {
 }
 
 func (s *Spec) onlyPrints(arg string) bool {
-	return arg == "--version" || arg == "--help" || hasField(s.Version, arg)
+	return arg == "--version" || arg == "--help" || wordlist.Has(s.Version, arg)
 }
 
 // asksForHelp reads args if they are listed subcommands followed by --help.
@@ -191,14 +192,4 @@ func (c *Call) asksForHelp(args []effect.Word) bool {
 // enter makes spec the innermost command.
 func (c *Call) enter(spec *Spec) {
 	c.Spec, c.Nature, c.Prints = spec, spec.Nature, spec.Prints
-}
-
-// hasField reports whether name is one of the space-separated fields of list.
-func hasField(list, name string) bool {
-	for field := range strings.FieldsSeq(list) {
-		if field == name {
-			return true
-		}
-	}
-	return false
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // cloudTools act on remote systems. The table knows which options take a value, so that a rule finds the subcommand.
@@ -167,7 +168,7 @@ func refineKubectl(call *Call) {
 		return
 	}
 	for _, spellings := range kubernetesKinds {
-		if hasField(spellings, call.Operands[at].Text) {
+		if wordlist.Has(spellings, call.Operands[at].Text) {
 			call.Operands[at].Text, _, _ = strings.Cut(spellings, " ")
 		}
 	}
@@ -211,7 +212,7 @@ func refineAWS(call *Call) {
 
 func refineGcloud(call *Call) {
 	words := call.operandsFrom(0)
-	if len(words) < 4 || words[0].Text != "storage" || !hasField("cp mv rsync", words[1].Text) {
+	if len(words) < 4 || words[0].Text != "storage" || !wordlist.Has("cp mv rsync", words[1].Text) {
 		return
 	}
 	for _, source := range words[2 : len(words)-1] {

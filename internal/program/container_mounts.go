@@ -3,6 +3,8 @@ package program
 import (
 	"path"
 	"strings"
+
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // mount is a path of this machine that a container sees at target.
@@ -32,7 +34,7 @@ func (c *Call) mounts() []mount {
 			case "target", "destination", "dst":
 				m.target = value
 			case "readonly", "ro":
-				m.readOnly = hasField("true 1", value) || value == ""
+				m.readOnly = wordlist.Has("true 1", value) || value == ""
 			}
 		}
 		if binds {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 var containerTools = []Spec{
@@ -158,7 +159,7 @@ func scanDocker(call *Call, args []effect.Word) {
 	words := call.operandsFrom(0)
 	call.Operands = nil
 	for _, name := range [...]string{"container", "image", "system"} {
-		if group := call.Program.subNamed(name); group.subNamed(words[0].Text) != nil && !hasField(dockerLongOnly, words[0].Text) {
+		if group := call.Program.subNamed(name); group.subNamed(words[0].Text) != nil && !wordlist.Has(dockerLongOnly, words[0].Text) {
 			call.descend(group)
 			call.scan(words)
 			return

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // debuggers start a program when they are told to.
@@ -41,7 +42,7 @@ func refineDebugger(call *Call) {
 			call.addUse(Use{Role: ShellCode, Word: effect.Word{Text: code}})
 		case name == "shell":
 			call.addUse(Use{Role: ShellCode, Word: effect.Word{Text: rest}})
-		case hasField("r run start", name) && rest != "" && len(call.Operands) > 0:
+		case wordlist.Has("r run start", name) && rest != "" && len(call.Operands) > 0:
 			call.addUse(Use{Role: ShellCode, Word: effect.Word{Text: `"$0" ` + rest}, Args: []effect.Word{call.Operands[0].Word}, Doubt: why})
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // editorPrograms change the files that they are given.
@@ -92,7 +93,7 @@ func editorCommandUses(command string) []Use {
 	}
 	name, file, _ := strings.Cut(command, " ")
 	for _, entry := range exFileCommands {
-		if hasField(entry.names, name) {
+		if wordlist.Has(entry.names, name) {
 			return []Use{{Role: entry.role, Word: fileWord(strings.TrimLeft(file, "> "))}}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 var fdPrograms = []Spec{
@@ -93,7 +94,7 @@ func fdTree(call *Call) *effect.Tree {
 	for _, extension := range call.values("-e") {
 		include(tree, "*."+anyCase(strings.TrimLeft(extension.Text, ".")))
 	}
-	if len(call.Operands) > 0 && !hasField(". .* *", call.Operands[0].Text) && call.Operands[0].Text != "" {
+	if len(call.Operands) > 0 && !wordlist.Has(". .* *", call.Operands[0].Text) && call.Operands[0].Text != "" {
 		tree.Loose = true
 		isGlob := call.Has("--glob") && !call.Has("--regex") && !call.Has("--full-path")
 		if isGlob && len(tree.Include) == 0 {
@@ -108,8 +109,8 @@ func fdTree(call *Call) *effect.Tree {
 		}
 	}
 	if types := call.values("-t"); len(types) > 0 {
-		tree.FilesOnly = len(types) == 1 && hasField("f file", types[0].Text)
-		tree.DirsOnly = len(types) == 1 && hasField("d dir directory", types[0].Text)
+		tree.FilesOnly = len(types) == 1 && wordlist.Has("f file", types[0].Text)
+		tree.DirsOnly = len(types) == 1 && wordlist.Has("d dir directory", types[0].Text)
 		tree.Loose = tree.Loose || !tree.FilesOnly && !tree.DirsOnly
 	}
 	return tree

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 var findPrograms = []Spec{
@@ -101,12 +102,12 @@ func scanFind(call *Call, args []effect.Word) {
 }
 
 func (f *finder) startPoints() []effect.Word {
-	for len(f.args) > 0 && hasField("-H -L -P -E -X -d -s -x", f.args[0].Text) {
+	for len(f.args) > 0 && wordlist.Has("-H -L -P -E -X -d -s -x", f.args[0].Text) {
 		f.primary(selection{})
 	}
 	f.accept("--")
 	var roots []effect.Word
-	for len(f.args) > 0 && !strings.HasPrefix(f.args[0].Text, "-") && !hasField("( !", f.args[0].Text) {
+	for len(f.args) > 0 && !strings.HasPrefix(f.args[0].Text, "-") && !wordlist.Has("( !", f.args[0].Text) {
 		roots = append(roots, f.next())
 	}
 	if len(roots) == 0 {
@@ -126,7 +127,9 @@ func (f *finder) next() effect.Word {
 	return word
 }
 
-func (f *finder) sees(names string) bool { return len(f.args) > 0 && hasField(names, f.args[0].Text) }
+func (f *finder) sees(names string) bool {
+	return len(f.args) > 0 && wordlist.Has(names, f.args[0].Text)
+}
 
 func (f *finder) accept(names string) bool {
 	found := f.sees(names)
@@ -219,7 +222,7 @@ func (f *finder) primary(in selection) (yes, no selection) {
 	}
 	f.terms = append(f.terms, findTerm{
 		name: name, value: flag.Value.Text, isAction: len(f.actions) > actions,
-		mayFail: option.Traits.Has(Narrows) || hasField(fallibleTerms, name),
+		mayFail: option.Traits.Has(Narrows) || wordlist.Has(fallibleTerms, name),
 	})
 	return yes, no
 }

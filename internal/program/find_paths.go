@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // findTerm is an operator or a primary of find's expression.
@@ -36,7 +37,7 @@ type pathOutcome struct {
 func pathOutcomes(terms []findTerm) []pathOutcome {
 	var outcomes []pathOutcome
 	for _, term := range terms {
-		if !hasField("-path -wholename", term.name) || !isLiteral(strings.ReplaceAll(term.value, "*", "x")) || len(outcomes) == maxPatterns {
+		if !wordlist.Has("-path -wholename", term.name) || !isLiteral(strings.ReplaceAll(term.value, "*", "x")) || len(outcomes) == maxPatterns {
 			continue
 		}
 		entry := supposition{terms: terms, pattern: term.value}
@@ -77,7 +78,7 @@ func (s *supposition) actions() []truth {
 }
 
 func (s *supposition) sees(names string) bool {
-	return len(s.terms) > 0 && hasField(names, s.terms[0].name)
+	return len(s.terms) > 0 && wordlist.Has(names, s.terms[0].name)
 }
 
 func (s *supposition) accept(names string) bool {
@@ -127,7 +128,7 @@ func (s *supposition) primary(live truth) truth {
 	if s.terms = s.terms[1:]; term.isAction {
 		s.reaches = append(s.reaches, live)
 	}
-	switch isPath := hasField("-path -wholename", term.name); {
+	switch isPath := wordlist.Has("-path -wholename", term.name); {
 	case term.name == "-prune":
 		s.prunes = s.prunes || live == always
 	case isPath && s.fails == nil && term.value == s.pattern:

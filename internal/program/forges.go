@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // forges talk to a code host. Nothing that they do is read-only, since it is not local.
@@ -157,7 +158,7 @@ func refineGhAPI(call *Call) {
 	for i := range call.Flags {
 		if flag := &call.Flags[i]; flag.Is("--method") && flag.Value.Known() {
 			flag.Value.Text = strings.ToUpper(strings.TrimPrefix(flag.Value.Text, "="))
-			if !hasField("GET HEAD", flag.Value.Text) && !isGraphQL(call) {
+			if !wordlist.Has("GET HEAD", flag.Value.Text) && !isGraphQL(call) {
 				call.Nature = effect.Mutates
 			}
 		}

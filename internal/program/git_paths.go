@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // refineGitDiff covers git diff comparing any two files: with --no-index, outside a repository,
@@ -80,7 +81,7 @@ func (c *Call) readPathspecs() {
 			matched = append(matched, pathspecUses(Touches, []effect.Word{use.Word}, effect.Tree{SkipIgnored: true, Loose: true})...)
 		}
 		_, excludes := cutExcludingMagic(use.Word.Text)
-		isOperand := len(c.Path) > 0 && hasField(gitPathspecCommands, c.Path[0]) && (use.Role == Mentions || use.Role == Touches || use.Role == Revision)
+		isOperand := len(c.Path) > 0 && wordlist.Has(gitPathspecCommands, c.Path[0]) && (use.Role == Mentions || use.Role == Touches || use.Role == Revision)
 		return excludes && isOperand && use.Word.Known()
 	})
 	for _, use := range matched {
@@ -162,7 +163,7 @@ func scanGitGrep(call *Call, args []effect.Word) {
 			call.Uses = append(call.Uses, Use{Role: Revision, Word: operand.Word})
 			pathspecs = append(pathspecs, operand.Word)
 		case i < revisions && !call.Has("--no-index"):
-		case revisions < 0 && (hasField(commonRevisions, start) || start == effect.Tame) && !call.Has("--no-index"):
+		case revisions < 0 && (wordlist.Has(commonRevisions, start) || start == effect.Tame) && !call.Has("--no-index"):
 		default:
 			pathspecs = append(pathspecs, operand.Word)
 		}
@@ -252,7 +253,7 @@ func (c *Call) WorkTreeUses(inherited effect.Word) []Use {
 			uses = append(uses, use)
 		}
 	}
-	if c.Nature == effect.Mutates && hasField(gitTreeWriters, c.Path[0]) {
+	if c.Nature == effect.Mutates && wordlist.Has(gitTreeWriters, c.Path[0]) {
 		uses = append(uses, Use{Role: Touches, Word: fileWord(tree), Doubt: doubt})
 	}
 	return uses

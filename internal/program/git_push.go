@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // refineGitPush shows the options that a refspec stands for.
@@ -64,7 +65,7 @@ func pushSettingOptions(setting string) []string {
 		return nil
 	}
 	switch name := key[strings.LastIndexByte(key, '.')+1:]; {
-	case name == "mirror" && (!hasValue || value != "" && !hasField("false no off 0", value)):
+	case name == "mirror" && (!hasValue || value != "" && !wordlist.Has("false no off 0", value)):
 		return []string{"--mirror", "--force", "--delete"}
 	case name != "push" || value == "":
 		return nil

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 func refineGit(call *Call) {
@@ -56,7 +57,7 @@ func mayShiftValues(call *Call) bool {
 			count++
 		}
 	}
-	return count > 1 && hasField(gitTwoPassCommands, call.Path[0])
+	return count > 1 && wordlist.Has(gitTwoPassCommands, call.Path[0])
 }
 
 // gitCommandSettings are the keys whose value git runs. A star stands for a subsection or a name.
@@ -151,7 +152,7 @@ func refineGitDescribe(call *Call) {
 
 func refineGitLog(call *Call) {
 	formats := append(call.values("--format"), call.values("--pretty")...)
-	if len(formats) == 1 && hasField("%H %h format:%H format:%h", formats[0].Text) &&
+	if len(formats) == 1 && wordlist.Has("%H %h format:%H format:%h", formats[0].Text) &&
 		givesOnly(call, "--format --pretty -n --skip --reverse --all --merges --no-merges --first-parent --grep --author --since --until -S -G") {
 		call.Prints = oneOrManyTokens(call)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // InlineUses lists the commands and files that code visibly hands to a process-starting call or a file call.
@@ -91,7 +92,7 @@ func (f *codeFindings) action(name string) codeAction {
 		spellings = append(spellings, prefix+name)
 	}
 	for _, call := range codeCalls[f.language] {
-		if slices.ContainsFunc(spellings, func(s string) bool { return strings.Contains(call.names, s) && hasField(call.names, s) }) {
+		if slices.ContainsFunc(spellings, func(s string) bool { return strings.Contains(call.names, s) && wordlist.Has(call.names, s) }) {
 			action = call.action
 			break
 		}

@@ -1,5 +1,7 @@
 package program
 
+import "github.com/wicket/wicket/internal/wordlist"
+
 // codeArguments is what is known of the arguments that follow inline code.
 type codeArguments struct {
 	values []codeValue
@@ -31,14 +33,14 @@ func (r *codeReader) argumentsNamed(name string) (value codeValue, ok bool) {
 	args, names := &r.arguments, argumentNames[r.language]
 	switch {
 	case len(args.values) == 0:
-	case hasField(names.readers, name):
+	case wordlist.Has(names.readers, name):
 		r.readArguments()
 	case name == "Deno.args", r.language == Python && name == "argparse.ArgumentParser":
 		args.stray = true
 	case r.language == Perl && name == "shift" && args.shifted < len(args.values):
 		args.shifted++
 		return args.values[args.shifted-1], true
-	case hasField(names.list, name) && r.spend(len(args.values)*itemCost):
+	case wordlist.Has(names.list, name) && r.spend(len(args.values)*itemCost):
 		picksOne := r.peek(0).isSymbol("[") && isNumber(r.peek(1).text) && r.peek(2).isSymbol("]")
 		args.stray = args.stray || !picksOne
 		return codeValue{kind: listValue, items: append(make([]codeValue, names.first), args.values[args.shifted:]...)}, true

@@ -3,6 +3,8 @@ package program
 import (
 	"strconv"
 	"strings"
+
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // codeToken is a token of Python, JavaScript, Perl, Ruby, PHP, Lua or R.
@@ -135,9 +137,9 @@ func (l *codeLexer) previous() codeToken {
 func (l *codeLexer) expectsValue() bool {
 	switch last := l.previous(); last.kind {
 	case codeName:
-		return hasField("return typeof case if unless elsif while until when and or not split grep print puts", last.text)
+		return wordlist.Has("return typeof case if unless elsif while until when and or not split grep print puts", last.text)
 	case codeSymbol:
-		return !hasField(") ] }", last.text)
+		return !wordlist.Has(") ] }", last.text)
 	default:
 		return last.kind == codeEnd
 	}
@@ -150,9 +152,9 @@ func (l *codeLexer) name() {
 	}
 	name := l.take(length)
 	switch {
-	case l.language == Python && hasField("r b u f t rb br rf fr", strings.ToLower(name)) && (l.at("'") || l.at(`"`)):
+	case l.language == Python && wordlist.Has("r b u f t rb br rf fr", strings.ToLower(name)) && (l.at("'") || l.at(`"`)):
 		l.quote(strings.ToLower(name))
-	case l.language == Perl && hasField("q qq qw qx qr m s tr y", name) && l.previous().text != "->" && l.atDelimiter():
+	case l.language == Perl && wordlist.Has("q qq qw qx qr m s tr y", name) && l.previous().text != "->" && l.atDelimiter():
 		l.quoteLike(name)
 	default:
 		l.emit(codeName, name)
@@ -249,7 +251,7 @@ func (l *codeLexer) quoteLike(kind string) {
 
 func (l *codeLexer) substitution(kind string, style quoting) {
 	replacement := l.text(style)
-	if hasField("s tr y", kind) {
+	if wordlist.Has("s tr y", kind) {
 		if style.open != "" {
 			l.rest = strings.TrimLeft(l.rest, " \t")
 			style = l.delimited()

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // jqPrograms query JSON and YAML.
@@ -44,7 +45,7 @@ const jqPowers = "env ENV import include modulemeta get_search_list"
 
 func refineJq(call *Call) {
 	if len(call.Operands) > 0 && call.Operands[0].Role == Pattern {
-		call.checkFilter(call.Operands[0].Text, func(name string) bool { return hasField(jqPowers, name) })
+		call.checkFilter(call.Operands[0].Text, func(name string) bool { return wordlist.Has(jqPowers, name) })
 	}
 }
 
@@ -104,7 +105,7 @@ func filterCode(filter string) string {
 
 func scanYq(call *Call, args []effect.Word) {
 	call.scan(args)
-	if len(call.Operands) > 0 && hasField("e eval ea eval-all", call.Operands[0].Text) {
+	if len(call.Operands) > 0 && wordlist.Has("e eval ea eval-all", call.Operands[0].Text) {
 		call.Operands = call.Operands[1:]
 	}
 }
@@ -130,7 +131,7 @@ func refineYq(call *Call) {
 	switch {
 	case extension == ".yq":
 		call.distrust("the filter is in a file")
-	case hasField(".yml .yaml .json", extension) && filter.Text[0] != '.':
+	case wordlist.Has(".yml .yaml .json", extension) && filter.Text[0] != '.':
 		call.addUse(Use{Role: ReadsOne, Word: filter})
 	case strings.Trim(filter.Text, ".") != "" && (strings.Contains(filter.Text, "/") || !strings.ContainsAny(filter.Text, " |([")):
 		call.addUse(Use{Role: ReadsOne, Word: filter, Doubt: "yq reads its first operand if that is a file"})

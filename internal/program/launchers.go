@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // launchers start a command with more power, or in a way that an allow rule must not look through.
@@ -306,7 +307,7 @@ func refineSSH(call *Call) {
 	call.dropUses(Command)
 	for _, setting := range call.values("-o") {
 		text := strings.TrimSpace(setting.Text)
-		if end := strings.IndexAny(text, "= \t"); end > 0 && hasField(localSSHCommands, strings.ToLower(text[:end])) {
+		if end := strings.IndexAny(text, "= \t"); end > 0 && wordlist.Has(localSSHCommands, strings.ToLower(text[:end])) {
 			call.Uses = append(call.Uses, Use{Role: ShellCode, Word: effect.Word{Text: strings.TrimLeft(text[end:], "= \t")}})
 		}
 	}

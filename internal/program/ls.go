@@ -1,6 +1,10 @@
 package program
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/wicket/wicket/internal/wordlist"
+)
 
 // Directory is how a call of ls chooses and prints names.
 type Directory struct {
@@ -16,7 +20,7 @@ type Directory struct {
 
 // Directory reports whether the call is one of ls. What -R adds is printed without its folder, and so names no file.
 func (c *Call) Directory() (Directory, bool) {
-	if !hasField(c.Program.Names, "ls") {
+	if !wordlist.Has(c.Program.Names, "ls") {
 		return Directory{}, false
 	}
 	hasAny := func(names ...string) bool { return slices.ContainsFunc(names, c.Has) }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // nodeManagers install packages and run the scripts of package.json.
@@ -196,7 +197,7 @@ func scanNodeManager(call *Call, args []effect.Word) {
 
 // asksNpmForHelp covers npm --help install. A further option, or a true or false as the value, could undo it.
 func asksNpmForHelp(call *Call, args []effect.Word) bool {
-	return call.name == "npm" && len(args) == 2 && hasField("--help -h", args[0].Text) && call.subcommand(args[1]) != nil
+	return call.name == "npm" && len(args) == 2 && wordlist.Has("--help -h", args[0].Text) && call.subcommand(args[1]) != nil
 }
 
 func refineNodeManager(call *Call) {
@@ -220,12 +221,12 @@ func refineNodeManager(call *Call) {
 func lifecycleCommand(call *Call) string {
 	command := strings.TrimPrefix(strings.Join(call.Path, " "), "npm ")
 	switch {
-	case command == "" && len(call.Operands) == 0 && hasField(call.Program.Names, "yarn"):
+	case command == "" && len(call.Operands) == 0 && wordlist.Has(call.Program.Names, "yarn"):
 		command = "install"
 	case command == "test" && call.Program.Names == "bun", command == "version" && call.Nature != effect.Mutates:
 		return ""
 	}
-	if call.Has("--ignore-scripts") && !hasField("test start stop restart", command) {
+	if call.Has("--ignore-scripts") && !wordlist.Has("test start stop restart", command) {
 		return ""
 	}
 	return command
@@ -264,7 +265,7 @@ func mayRunProgram(call *Call) {
 	script := call.firstUse(PackageScript)
 	switch {
 	case script == nil:
-	case call.Program.Language == JavaScript && (script.Word.Text == "-" || hasField(".js .mjs .cjs .jsx .ts .mts .cts .tsx .sh", path.Ext(script.Word.Text))):
+	case call.Program.Language == JavaScript && (script.Word.Text == "-" || wordlist.Has(".js .mjs .cjs .jsx .ts .mts .cts .tsx .sh", path.Ext(script.Word.Text))):
 		script.Role = Script
 		if path.Ext(script.Word.Text) == ".sh" {
 			*script = commandUse("sh", script.argv()...)

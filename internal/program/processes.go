@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // processPrograms list and signal processes.
@@ -106,8 +107,8 @@ func refinePs(call *Call) {
 	var formats, unusual bool
 	for _, flag := range call.Flags {
 		name, _, _ := strings.Cut(flag.Names, "|")
-		formats = formats || hasField("-f -F -l", name)
-		unusual = unusual || !hasField("-e -f -F -l -o -w -H -L --sort --forest --no-headers --cols", name)
+		formats = formats || wordlist.Has("-f -F -l", name)
+		unusual = unusual || !wordlist.Has("-e -f -F -l -o -w -H -L --sort --forest --no-headers --cols", name)
 		if strings.Contains(flag.Value.Text, "env") || flag.Is("-o") && !flag.Value.Known() {
 			call.distrust("ps may show the environment")
 		}

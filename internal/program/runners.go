@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // runners start a command inside a project's environment. Deny and ask rules look through them.
@@ -203,7 +204,7 @@ func refineNvmExec(call *Call) {
 		return
 	}
 	version := strings.TrimPrefix(command.Word.Text, "v")
-	if consistsOf(version, digits+".") || hasField("node stable default system current", version) || strings.HasPrefix(version, "lts/") {
+	if consistsOf(version, digits+".") || wordlist.Has("node stable default system current", version) || strings.HasPrefix(version, "lts/") {
 		command.Word, command.Args = command.Args[0], command.Args[1:]
 	}
 }
@@ -232,7 +233,7 @@ func scanCommandAfterDashes(call *Call, args []effect.Word) {
 func expandScriptShorthand(call *Call) {
 	for i := range call.Uses {
 		use := &call.Uses[i]
-		if manager, script, found := strings.Cut(use.Word.Text, ":"); found && hasField("npm pnpm yarn bun node deno", manager) {
+		if manager, script, found := strings.Cut(use.Word.Text, ":"); found && wordlist.Has("npm pnpm yarn bun node deno", manager) {
 			use.Role = PackageScript
 			use.Word.Text, _, _ = strings.Cut(script, " ")
 		}

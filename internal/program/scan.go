@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // scan sorts args into subcommands, options and operands, as getopt would.
@@ -91,7 +92,7 @@ func (c *Call) subcommand(word effect.Word) *Spec {
 		return nil
 	}
 	for i := range c.Spec.Sub {
-		if sub := &c.Spec.Sub[i]; strings.Contains(sub.Names, word.Text) && hasField(sub.Names, word.Text) {
+		if sub := &c.Spec.Sub[i]; wordlist.Has(sub.Names, word.Text) {
 			return sub
 		}
 	}

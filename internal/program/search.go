@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // searchPrograms search the content of files.
@@ -121,7 +122,7 @@ func refineGrep(call *Call) {
 	}
 	rewrites := slices.ContainsFunc(call.Flags, func(f Flag) bool {
 		name, _, _ := strings.Cut(f.Names, "|")
-		return !hasField(grepSelectors, name)
+		return !wordlist.Has(grepSelectors, name)
 	})
 	if !rewrites && call.Unproven == "" && !call.readsFile() {
 		call.Prints = SomeLines
@@ -131,7 +132,7 @@ func refineGrep(call *Call) {
 // LineTest returns, in Go's syntax, the expression by which grep chooses among the lines of its input,
 // and whether it keeps those that do not match. It reports false for all but the simplest calls.
 func (c *Call) LineTest() (expression string, inverted, ok bool) {
-	if c.Prints != SomeLines || !hasField(c.Program.Names, "grep") || c.name == "fgrep" {
+	if c.Prints != SomeLines || !wordlist.Has(c.Program.Names, "grep") || c.name == "fgrep" {
 		return "", false, false
 	}
 	if slices.ContainsFunc(c.Flags, func(f Flag) bool { return !f.Is("-v") && !f.Is("-E") && !f.Is("-i") && !f.Is("-e") }) {
@@ -236,7 +237,7 @@ func typePatterns(types []effect.Word) []string {
 	for _, name := range types {
 		count := len(patterns)
 		for _, known := range ripgrepTypes {
-			if hasField(known.names, name.Text) {
+			if wordlist.Has(known.names, name.Text) {
 				patterns = append(patterns, strings.Fields(known.patterns)...)
 			}
 		}

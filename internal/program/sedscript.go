@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // sedScript finds what a sed script opens and starts. Where GNU and BSD would split
@@ -192,7 +193,7 @@ func (s *sedScript) text() string {
 
 func (s *sedScript) file(role Role) bool {
 	name := s.line()
-	if name != "" && !hasField("/dev/stdin /dev/stdout /dev/stderr", name) {
+	if name != "" && !wordlist.Has("/dev/stdin /dev/stdout /dev/stderr", name) {
 		s.uses = append(s.uses, Use{Role: role, Word: fileWord(name)})
 	}
 	return name != ""

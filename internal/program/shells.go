@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // shells add no power to the text of -c, unless an option changes what they load or how they read it.
@@ -118,7 +119,7 @@ func scanShellOption(call *Call, args []effect.Word) (rest []effect.Word) {
 }
 
 func refineShell(call *Call) {
-	if slices.ContainsFunc(call.values("-o"), func(w effect.Word) bool { return !hasField(harmlessShellSettings, w.Text) }) {
+	if slices.ContainsFunc(call.values("-o"), func(w effect.Word) bool { return !wordlist.Has(harmlessShellSettings, w.Text) }) {
 		call.distrust("a shell option may change what the text means")
 	}
 	code := call.firstUse(ShellCode)

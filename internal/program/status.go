@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // statusPrograms report on this machine.
@@ -137,7 +138,7 @@ func refineUname(call *Call) {
 
 func refineTput(call *Call) {
 	for _, operand := range call.Operands {
-		if !operand.Known() || hasField("init reset", operand.Text) {
+		if !operand.Known() || wordlist.Has("init reset", operand.Text) {
 			call.distrust("tput may run the terminal's set-up program")
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // storePrograms work on keys and database files.
@@ -74,7 +75,7 @@ func refineSqlite(call *Call) {
 func mayChangeDatabase(text string) bool {
 	text = strings.ToLower(text)
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !strings.ContainsRune(letters+"_", r) }) {
-		if hasField("insert update delete replace create drop alter vacuum reindex import restore read", word) {
+		if wordlist.Has("insert update delete replace create drop alter vacuum reindex import restore read", word) {
 			return true
 		}
 	}
@@ -84,7 +85,7 @@ func mayChangeDatabase(text string) bool {
 func (c *Call) addSqliteLine(line string) {
 	command, argument, _ := strings.Cut(line, " ")
 	for _, entry := range sqliteCommands {
-		if hasField(entry.commands, command) {
+		if wordlist.Has(entry.commands, command) {
 			c.addSqliteArgument(entry.role, strings.TrimSpace(argument))
 		}
 		if entry.function == "" {

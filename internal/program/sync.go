@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // syncPrograms copy files to and from other hosts.
@@ -97,7 +98,7 @@ func refineScp(call *Call) {
 	call.addDownloads()
 	for _, setting := range call.values("-o") {
 		end := strings.IndexAny(setting.Text, "= ")
-		if end > 0 && hasField("proxycommand localcommand knownhostscommand", strings.ToLower(setting.Text[:end])) {
+		if end > 0 && wordlist.Has("proxycommand localcommand knownhostscommand", strings.ToLower(setting.Text[:end])) {
 			call.addUse(Use{Role: ShellCode, Word: effect.Word{Text: setting.Text[end+1:]}})
 		}
 	}

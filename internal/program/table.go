@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // unlisted stands for every program that the table lacks.
@@ -45,7 +47,7 @@ func named(name string) *Spec {
 	}
 	searches.Add(1)
 	for spec := range specs() {
-		if strings.Contains(spec.Names, name) && hasField(spec.Names, name) {
+		if wordlist.Has(spec.Names, name) {
 			return spec
 		}
 	}
@@ -73,5 +75,5 @@ func IsOtherName(called, named string) bool {
 	if !isGNU && (!strings.HasPrefix(called, "pip") || !strings.HasPrefix(named, "pip")) {
 		return false
 	}
-	return hasField(Lookup(called).Names, named)
+	return wordlist.Has(Lookup(called).Names, named)
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // tclUses lists the commands that an Expect script visibly starts or types, and the files that it opens.
@@ -21,7 +22,7 @@ func tclUses(code string) []Use {
 		case starts && strings.HasPrefix(name, "#"):
 			_, code, _ = strings.Cut(code, "\n")
 			continue
-		case starts && hasField("spawn exp_spawn exec system send exp_send open", name):
+		case starts && wordlist.Has("spawn exp_spawn exec system send exp_send open", name):
 			var args []effect.Word
 			args, code = cutTclArguments(code)
 			uses = append(uses, tclCommandUses(strings.TrimPrefix(name, "exp_"), args)...)
@@ -33,7 +34,7 @@ func tclUses(code string) []Use {
 
 func tclCommandUses(name string, args []effect.Word) []Use {
 	for len(args) > 0 && strings.HasPrefix(args[0].Text, "-") {
-		if hasField("-i -ignore -open -leaveopen", args[0].Text) && len(args) > 1 {
+		if wordlist.Has("-i -ignore -open -leaveopen", args[0].Text) && len(args) > 1 {
 			args = args[1:]
 		}
 		args = args[1:]

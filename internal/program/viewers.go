@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // viewerPrograms show files, folders and manuals.
@@ -110,7 +111,7 @@ var viewerPrograms = []Spec{
 func scanXxd(call *Call, args []effect.Word) {
 	var parted []effect.Word
 	for _, word := range args {
-		if len(word.Text) > 2 && hasField("-c -g -l -o -s", word.Text[:2]) && isNumber(word.Text[2:]) {
+		if len(word.Text) > 2 && wordlist.Has("-c -g -l -o -s", word.Text[:2]) && isNumber(word.Text[2:]) {
 			parted = append(parted, effect.Literal(word.Text[:2], word.Text[2:])...)
 		} else {
 			parted = append(parted, word)

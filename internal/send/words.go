@@ -1,6 +1,10 @@
 package send
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/wicket/wicket/internal/wordlist"
+)
 
 // splitWords returns the lower-case words of a name in any naming style. Digits and other scripts only separate.
 func splitWords(name string) []string {
@@ -36,22 +40,10 @@ func isLower(b byte) bool { return 'a' <= b && b <= 'z' }
 // squash spells a name without case or separators, so that chat_id is chatId.
 func squash(name string) string { return strings.Join(splitWords(name), "") }
 
-// vocabulary is a list of words between single spaces. Unlike a map it costs nothing at start-up.
+// vocabulary is a list of words between single spaces.
 type vocabulary string
 
-func (v vocabulary) has(word string) bool {
-	for rest := string(v); word != ""; {
-		at := strings.Index(rest, word)
-		if at < 0 {
-			break
-		}
-		if end := at + len(word); (at == 0 || rest[at-1] == ' ') && (end == len(rest) || rest[end] == ' ') {
-			return !strings.Contains(word, " ")
-		}
-		_, rest, _ = strings.Cut(rest[at:], " ")
-	}
-	return false
-}
+func (v vocabulary) has(word string) bool { return wordlist.Has(string(v), word) }
 
 // hasNoun also accepts a plural.
 func (v vocabulary) hasNoun(word string) bool {

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -92,13 +93,21 @@ func between(text string, from, to syntax.Pos) string {
 	return text[start:max(start, offset(text, to))]
 }
 
+// parsers are kept because one is larger than the tree of a short command.
+var parsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
 func parseOnce(text string, language syntax.LangVariant) (file *syntax.File, err error) {
 	var input io.Reader = strings.NewReader(text)
 	if len(text) > shallowBytes {
 		input = depthGuard{input}
 	}
+	parser := parsers.Get().(*syntax.Parser)
+	defer parsers.Put(parser)
+	*parser = syntax.Parser{} // its own reset keeps some state of the last text
+	syntax.Variant(language)(parser)
+	syntax.KeepComments(true)(parser)
 	file = &syntax.File{}
-	for statement, problem := range syntax.NewParser(syntax.Variant(language), syntax.KeepComments(true)).StmtsSeq(input) {
+	for statement, problem := range parser.StmtsSeq(input) {
 		if problem != nil {
 			err = problem
 		} else if err == nil {
