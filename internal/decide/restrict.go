@@ -24,7 +24,11 @@ func (j *judge) matchList(list rule.List, e *effect.Effect) *Finding {
 		return j.matchPath(list, e)
 	}
 	var maybe *Finding
+	run := j.runOf(e)
 	for _, r := range j.rules(list) {
+		if run != nil && !r.MayName(run) {
+			continue
+		}
 		switch match := j.restricts(r, e); {
 		case match == rule.Yes && e.Doubt == "":
 			return matched(r)
@@ -36,6 +40,14 @@ func (j *judge) matchList(list rule.List, e *effect.Effect) *Finding {
 		return j.hiddenPath(list, e)
 	}
 	return maybe
+}
+
+// runOf returns nil for an effect that is no Run.
+func (j *judge) runOf(e *effect.Effect) *rule.Run {
+	if e.Kind != effect.Run {
+		return nil
+	}
+	return j.runs[e.Index]
 }
 
 func matched(r *rule.Rule) *Finding {
@@ -68,7 +80,7 @@ func (j *judge) restricts(r *rule.Rule, e *effect.Effect) rule.Match {
 	case effect.Tool:
 		return j.restrictsTool(r, e)
 	case effect.Run:
-		match := r.Restricts(j.runs[e.Index])
+		match := r.Restricts(j.runOf(e))
 		if match == rule.Maybe && !standsInScript(r, e, e.Command.Argv) {
 			return rule.No
 		}
@@ -113,6 +125,7 @@ func (j *judge) restrictsTool(r *rule.Rule, e *effect.Effect) rule.Match {
 	class := j.tool.class
 	var yes bool
 	switch {
+	case class == runsShell && r.IsOnlyAboutCommands():
 	case r.Tool == "Bash" && class == runsShell && (r.Specifier == "" || r.RestrictsText(e.Origin.Text)) && j.call.Input.Has("command"):
 		yes = true
 	case r.Tool == "Read" && r.Specifier == "" && r.List == rule.Deny && class == editsFile:

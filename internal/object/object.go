@@ -17,6 +17,9 @@ import (
 // MaxBytes limits a payload.
 const MaxBytes = 64 << 20
 
+// shallowBytes is too little text to nest dangerously.
+const shallowBytes = 4096
+
 // ErrTooLarge is returned for input past MaxBytes.
 var ErrTooLarge = errors.New("the payload is larger than the limit of 64 MiB")
 
@@ -31,15 +34,13 @@ func Parse(data []byte) (Object, error) {
 	if len(data) > MaxBytes {
 		return Object{}, ErrTooLarge
 	}
-	// This check also bounds the nesting, which hujson does not.
-	if !json.Valid(data) {
-		return Object{}, fmt.Errorf("not valid JSON: %w", json.Unmarshal(data, new(json.RawMessage)))
+	// The standard library bounds the nesting, which hujson does not.
+	if len(data) <= shallowBytes || json.Valid(data) {
+		if value, err := hujson.Parse(data); err == nil && value.IsStandard() {
+			return from(value.Value)
+		}
 	}
-	value, err := hujson.Parse(data)
-	if err != nil {
-		return Object{}, fmt.Errorf("not valid JSON: %w", err)
-	}
-	return from(value.Value)
+	return Object{}, fmt.Errorf("not valid JSON: %w", json.Unmarshal(data, new(json.RawMessage)))
 }
 
 // Of makes an object of one string.

@@ -36,10 +36,15 @@ func TestNamesMatchExactly(t *testing.T) {
 func FuzzText(f *testing.F) {
 	f.Add(`{"a": "x\n\u00e9\ud800"}`)
 	f.Add(`{"b": {"a": 1}, "a": ""}`)
+	f.Add(`{"a": [1,]}`)
+	f.Add(`{"a": /**/ ""}`)
 	f.Fuzz(func(t *testing.T, input string) {
 		parsed, err := Parse([]byte(strings.ToValidUTF8(input, "?")))
 		var fields map[string]json.RawMessage
 		var want, again string
+		if err == nil && !json.Valid([]byte(strings.ToValidUTF8(input, "?"))) {
+			t.Error("it is no JSON, and was accepted")
+		}
 		if err != nil || json.Unmarshal([]byte(strings.ToValidUTF8(input, "?")), &fields) != nil || json.Unmarshal(fields["a"], &want) != nil {
 			return
 		}

@@ -77,3 +77,13 @@ func IsOtherName(called, named string) bool {
 	}
 	return wordlist.Has(Lookup(called).Names, named)
 }
+
+// Initial returns a letter that a name shares with its other names.
+func Initial(name string) byte {
+	for i := range len(name) {
+		if name[i] != 'g' {
+			return name[i]
+		}
+	}
+	return 0
+}

@@ -16,8 +16,17 @@ type Run struct {
 	program  string // the program's base name
 	computed bool   // whether that name has unknown parts
 	target   string // the base name of the program's file, which differs if it is called through a link
+	initials initials
 	call     *program.Call
 }
+
+// initials is a set of the letters that names of programs begin with. It rules out most rules in one step.
+type initials uint64
+
+// noInitial marks a rule that is about no command.
+const noInitial initials = 1 << 63
+
+func initialOf(name string) initials { return 1 << (program.Initial(name) % 63) }
 
 // NewRun prepares a Run effect.
 func NewRun(e *effect.Effect) *Run {
@@ -27,15 +36,25 @@ func NewRun(e *effect.Effect) *Run {
 		run.computed = !effect.Known(run.program)
 		_, run.target = path.Split(e.Command.File)
 	}
+	if run.initials = initialOf(run.program) | initialOf(run.target); run.computed {
+		run.initials = ^noInitial
+	}
 	return run
 }
 
 // MayName is a quick test of whether the rule can be about the command. Only such a rule is ever compiled.
-func (r *Rule) MayName(run *Run) bool {
+func (r *Rule) MayName(run *Run) bool { return r.initial&^run.initials == 0 && r.mayName(run) }
+
+func (r *Rule) mayName(run *Run) bool {
 	if r.program == "" {
 		return r.IsCommand()
 	}
 	return r.program == run.program || r.program == run.target || run.computed || program.IsOtherName(run.program, r.program)
+}
+
+// IsOnlyAboutCommands reports whether the rule names a program, and cannot also be read as one about a field of the tool's input.
+func (r *Rule) IsOnlyAboutCommands() bool {
+	return r.program != "" && strings.IndexByte(r.Specifier, ':') < 0
 }
 
 // Allows returns the commands that an allow rule approves, if run is the last of them.
@@ -152,12 +171,11 @@ func (p *simplePattern) names(words []effect.Word) bool {
 
 // allows takes the pattern's relative paths from the project, unless the rule itself moves to a folder first.
 func (p *simplePattern) allows(command *effect.Command, source *Source, moves bool) bool {
-	words := append(slices.Clip(p.env), p.words...)
-	pattern := strings.Join(words, separator)
+	words, pattern := p.allWords, p.joined
 	return slices.ContainsFunc(command.Spellings, func(spelling []effect.Word) bool {
-		texts := make([]string, len(spelling))
+		texts := make([]string, 0, 16) // on the stack
 		for i, word := range spelling {
-			texts[i] = word.Text
+			texts = append(texts, word.Text)
 			switch {
 			case i >= len(words):
 			case samePath(words[i], source, word.Text, command.Dir, i == len(p.env)):

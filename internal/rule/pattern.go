@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -34,6 +35,9 @@ type simplePattern struct {
 	words []string
 	// open is set when any further arguments may follow.
 	open bool
+	// allWords is env and words, and joined their text.
+	allWords []string
+	joined   string
 	// meaning is set for denies and asks.
 	meaning *meaning
 }
@@ -85,6 +89,8 @@ func compileCommand(r *Rule) *commandPattern {
 		} else if last > 0 && part.words[last] == star {
 			part.words, part.open = part.words[:last], true
 		}
+		part.allWords = append(slices.Clip(part.env), part.words...)
+		part.joined = strings.Join(part.allWords, separator)
 		if r.List != Allow {
 			part.meaning = compileMeaning(part)
 		}

@@ -59,7 +59,8 @@ type Rule struct {
 	Source    *Source
 	Line      int
 
-	program string // a Bash rule's program, if it can be told without compiling
+	program string   // a Bash rule's program, if it can be told without compiling
+	initial initials // empty if the rule may be about any program
 	compile sync.Once
 	command *commandPattern
 	path    *pathPattern
@@ -94,8 +95,10 @@ func Parse(text string, list List, source *Source, line int) (*Rule, error) {
 		specifier = strings.NewReplacer(`\(`, "(", `\)`, ")").Replace(specifier)
 	}
 	parsed := &Rule{Text: text, Tool: tool, Specifier: specifier, List: list, Source: source, Line: line}
-	if parsed.IsCommand() {
-		parsed.program = plainProgram(specifier)
+	if !parsed.IsCommand() {
+		parsed.initial = noInitial
+	} else if parsed.program = plainProgram(specifier); parsed.program != "" {
+		parsed.initial = initialOf(parsed.program)
 	}
 	return parsed, nil
 }

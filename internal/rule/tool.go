@@ -34,15 +34,16 @@ func (r *Rule) NamesTool(name string) bool {
 	if r.Tool == name {
 		return true
 	}
-	if strings.Contains(r.Tool, "*") {
+	if strings.IndexByte(r.Tool, '*') >= 0 {
 		return wildcard(r.Tool, name) || IsMCP(r.Tool) && r.List != Allow && wildcard(r.Tool+"__*", name)
 	}
 	if !IsMCP(r.Tool) {
 		return false
 	}
-	tool, onServer := strings.CutPrefix(name, r.Tool+"__")
+	rest, begins := strings.CutPrefix(name, r.Tool)
+	tool, onServer := strings.CutPrefix(rest, "__")
 	// With "__" in a server's name, an allow for one server or tool could name another server.
-	return onServer && (r.List != Allow || strings.Count(r.Tool, "__") == 1 && !strings.Contains(tool, "__"))
+	return begins && onServer && (r.List != Allow || strings.Count(r.Tool, "__") == 1 && !strings.Contains(tool, "__"))
 }
 
 // Parameter splits a specifier of the form name:value. Only deny and ask rules can have one.

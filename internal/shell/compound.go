@@ -12,9 +12,9 @@ func (f *frame) subshell(statements []*syntax.Stmt, s *state) {
 
 // inSubshell runs body in a copy of the shell, and returns the states that the copy ends in.
 func (f *frame) inSubshell(body func(*frame) flow, s *state) []*state {
-	inner := *f
-	inner.loop, inner.function, inner.exits, inner.aborts = deadEnd(f.loop), deadEnd(f.function), &jumps{}, &jumps{}
-	ends := body(&inner).all()
+	inner, own := f.copy(), new([2]jumps)
+	inner.loop, inner.function, inner.exits, inner.aborts = deadEnd(f.loop), deadEnd(f.function), &own[0], &own[1]
+	ends := body(inner).all()
 	for _, jump := range [...]*jumps{inner.loop, inner.function, inner.exits, inner.aborts} {
 		if jump.taken() {
 			ends = union(ends, jump.states)

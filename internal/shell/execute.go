@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -38,7 +39,7 @@ func (f *frame) execute(s *state, env, argv []effect.Word) {
 	if isLocal && call.Known() {
 		distrust(command, "it is not the system's "+path.Base(argv[0].Text))
 	}
-	if why := dumpsEnvironment(append(slices.Clip(argv), f.in.Word)); why != "" && !command.Launches {
+	if why := cmp.Or(dumpsEnvironment(argv), dumpsEnvironment([]effect.Word{f.in.Word})); why != "" && !command.Launches {
 		distrust(command, why)
 	}
 	spell(command, call, folder != "" && !isLocal)

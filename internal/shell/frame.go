@@ -82,9 +82,9 @@ func (f *frame) nested() *frame {
 		f.tooDeep()
 		return nil
 	}
-	inner := *f
+	inner := f.copy()
 	inner.depth++
-	return &inner
+	return inner
 }
 
 func (f *frame) tooDeep() {
@@ -142,7 +142,7 @@ func (f *frame) enter(key string) (leave func(), ok bool) {
 
 // at returns the frame for the bytes of the current source between two positions.
 func (f *frame) at(from, to syntax.Pos) *frame {
-	inner, source := *f, f.source
+	inner, source := f.copy(), f.source
 	start := offset(source.text, from)
 	end := max(start, offset(source.text, to))
 	inner.origin.Text, inner.origin.Via = effect.Display(source.text[start:end]), source.via
@@ -156,14 +156,14 @@ func (f *frame) at(from, to syntax.Pos) *frame {
 			inner.origin.Via.Stored = source.text
 		}
 	}
-	return &inner
+	return inner
 }
 
 // within returns the frame for what a command does.
 func (f *frame) within(command *effect.Effect) *frame {
-	inner := *f
+	inner := f.copy()
 	inner.parent, inner.incidental = command, command.Incidental && f.incidental
-	return &inner
+	return inner
 }
 
 // aside returns the frame for effects that only denies, asks and guards apply to.

@@ -35,8 +35,8 @@ func (f *frame) redirected(statement *syntax.Stmt, s *state) flow {
 	if len(statement.Redirs) == 0 {
 		return f.command(statement.Cmd, s)
 	}
-	inner := *f
-	r := redirection{expander: f.expander(s), inner: &inner}
+	inner := f.copy()
+	r := redirection{expander: f.expander(s), inner: inner}
 	for _, redirect := range statement.Redirs {
 		r.apply(redirect)
 	}

@@ -42,7 +42,8 @@ func Analyze(effects []*effect.Effect, command string, around Surroundings) ([]*
 	if len(command) > MaxCommandBytes {
 		return nil, errors.New("the command is longer than the limit of 1 MiB")
 	}
-	a := &analysis{Surroundings: around, effects: effects, steps: baseSteps, storedSteps: baseSteps}
+	a := &analysis{Surroundings: around, effects: effects, steps: baseSteps, storedSteps: baseSteps, stock: takeFrameStock()}
+	defer a.stock.giveBack()
 	a.pass(command, program.Bash)
 	if a.zshDiffers {
 		a.pass(command, program.Zsh)
@@ -62,6 +63,7 @@ type analysis struct {
 	Surroundings
 	effects []*effect.Effect
 	err     error
+	stock   *frameStock
 
 	steps, storedSteps int
 	// gaveUp holds the sources whose unfinished analysis was reported.

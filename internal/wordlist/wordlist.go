@@ -3,7 +3,7 @@ package wordlist
 
 import "strings"
 
-// Has reports whether word is one of the words of list, which blanks or line breaks separate.
+// Has reports whether word is one of the words of list, which spaces separate.
 func Has(list, word string) bool {
 	for from := 0; word != ""; {
 		offset := strings.Index(list[from:], word)
@@ -11,12 +11,10 @@ func Has(list, word string) bool {
 			break
 		}
 		start, end := from+offset, from+offset+len(word)
-		if (start == 0 || isBlank(rune(list[start-1]))) && (end == len(list) || isBlank(rune(list[end]))) {
-			return !strings.ContainsFunc(word, isBlank)
+		if (start == 0 || list[start-1] == ' ') && (end == len(list) || list[end] == ' ') {
+			return !strings.Contains(word, " ")
 		}
 		from = start + 1
 	}
 	return false
 }
-
-func isBlank(char rune) bool { return char == ' ' || char == '\t' || char == '\n' }

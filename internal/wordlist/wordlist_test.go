@@ -9,7 +9,7 @@ import (
 )
 
 func TestHasAgreesWithSplitting(t *testing.T) {
-	text := rapid.StringOfN(rapid.SampledFrom([]rune("ab \t\n")), 0, 8, -1)
+	text := rapid.StringOfN(rapid.SampledFrom([]rune("ab ")), 0, 8, -1)
 	for seed := range 3000 {
 		list, word := text.Example(seed), text.Example(-seed-1)
 		for _, word := range append(strings.Fields(list), word, list, word[:len(word)/4]) {
