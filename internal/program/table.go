@@ -12,9 +12,14 @@ import (
 // unlisted stands for every program that the table lacks.
 var unlisted = Spec{Operands: []Role{Text}}
 
-func specs() iter.Seq[*Spec] {
+// commonFamilies hold the programs of most commands, and so are searched before all the others.
+var commonFamilies = []*[]Spec{&gitPrograms, &buildTools, &nodeManagers, &textPrograms, &filePrograms, &searchPrograms}
+
+func specs() iter.Seq[*Spec] { return specsOf(systemFamilies, developerFamilies) }
+
+func specsOf(groups ...[]*[]Spec) iter.Seq[*Spec] {
 	return func(yield func(*Spec) bool) {
-		for _, group := range [...][]*[]Spec{systemFamilies, developerFamilies} {
+		for _, group := range groups {
 			for _, family := range group {
 				for i := range *family {
 					if !yield(&(*family)[i]) {
@@ -46,7 +51,7 @@ func named(name string) *Spec {
 		return index()[name]
 	}
 	searches.Add(1)
-	for spec := range specs() {
+	for spec := range specsOf(commonFamilies, systemFamilies, developerFamilies) {
 		if wordlist.Has(spec.Names, name) {
 			return spec
 		}

@@ -1,6 +1,6 @@
 // Package startup makes a short-lived process start faster. It is imported for that effect alone.
 //
-// It imports nothing, so that it is initialised before the packages that parse and compile as they start.
+// It imports next to nothing, so that it is initialised before the packages that parse and compile as they start.
 package startup
 
 func init() { growStack(0) }
