@@ -66,7 +66,7 @@ func launchInBubblewrap(s *spec, files []uintptr) (pid int, err error) {
 	}
 	b.addMounts()
 	for _, seed := range s.Seeds {
-		b.add("--perms", "0600", "--file", b.pass(memoryFile(seed.Content)), string(seed.Path))
+		b.add("--perms", "0600", "--file", b.pass(memoryFile(seed.Content)), seed.Path)
 	}
 	b.add(append(b.lastly, "--remount-ro", inside.Folder)...)
 	if len(b.args) > maxBubblewrapArguments {
@@ -109,16 +109,16 @@ func (b *bubblewrap) addMounts() {
 		if m.Access == plan.Throwaway && !hasOverlays || m.Access == plan.ReadOnly && b.holdsSeed(*m) {
 			b.err = fmt.Errorf("%w: %s needs an overlay, and so version 0.11 or later", errBeyondBubblewrap, m.Path)
 		}
-		if _, err := os.Lstat(string(m.Path)); err != nil && (!m.Missing || !b.around(*m).TakesChanges()) {
+		if _, err := os.Lstat(m.Path); err != nil && (!m.Missing || !b.around(*m).TakesChanges()) {
 			continue
 		}
 		b.addMount(i)
 		for _, pin := range m.Pins {
-			switch mode, exists := (disk.OS{}).Type(string(pin)); {
+			switch mode, exists := (disk.OS{}).Type(pin); {
 			case !exists || m.Access != plan.Writable:
 				// What is moved in an overlay is not moved on the real disk.
 			case mode.IsDir():
-				b.add("--bind", string(pin), string(pin))
+				b.add("--bind", pin, pin)
 			default:
 				b.err = fmt.Errorf("%w: it cannot keep the link %s from being replaced; put what the link leads to in its place", errBeyondBubblewrap, pin)
 			}
@@ -128,7 +128,7 @@ func (b *bubblewrap) addMounts() {
 
 func (b *bubblewrap) holdsSeed(m mount) bool {
 	for _, seed := range b.Seeds {
-		if m.Fallback == plan.ReadOnly && disk.Contains(string(m.Path), string(seed.Path)) {
+		if m.Fallback == plan.ReadOnly && disk.Contains(m.Path, seed.Path) {
 			return true
 		}
 	}
@@ -137,7 +137,7 @@ func (b *bubblewrap) holdsSeed(m mount) bool {
 
 func (b *bubblewrap) addMount(i int) {
 	m := b.Mounts[i]
-	name := string(m.Path)
+	name := m.Path
 	switch {
 	case m.Content != nil:
 		b.add("--perms", fmt.Sprintf("%#o", m.ContentMode), "--ro-bind-data", b.pass(memoryFile(m.Content)), name)
@@ -148,7 +148,7 @@ func (b *bubblewrap) addMount(i int) {
 	case m.Access == plan.Writable:
 		b.add("--bind", name, name)
 	case m.Access == plan.Throwaway:
-		b.add("--overlay-src", name, "--overlay", string(m.Upper), string(m.Work), name)
+		b.add("--overlay-src", name, "--overlay", m.Upper, m.Work, name)
 	case m.Access == plan.Scratch:
 		b.add("--overlay-src", name, "--tmp-overlay", name)
 	case m.Access == plan.Private:

@@ -1,7 +1,6 @@
 package confine
 
 import (
-	"encoding/json"
 	"errors"
 	"io"
 	"os"
@@ -89,13 +88,9 @@ func (c channel) send(m message) error {
 	return use(c.File, func(descriptor int) error { return unix.Sendmsg(descriptor, data, rights, nil, unix.MSG_NOSIGNAL) })
 }
 
-// sendJSON sends a value of any size, as a file.
-func (c channel) sendJSON(topic topic, value any) error {
-	encoded, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	file, err := memoryFile(encoded)
+// sendValue sends a value of any size, as a file.
+func (c channel) sendValue(topic topic, fields func(*wire)) error {
+	file, err := memoryFile(encode(fields))
 	if err != nil {
 		return err
 	}
@@ -103,11 +98,15 @@ func (c channel) sendJSON(topic topic, value any) error {
 	return c.send(message{topic: topic, file: int(file.Fd())})
 }
 
-// decode reads what sendJSON sent.
-func (m message) decode(value any) error {
+// readValue reads what sendValue sent.
+func (m message) readValue(fields func(*wire)) error {
 	file := os.NewFile(uintptr(m.file), "message")
 	defer file.Close()
-	return json.NewDecoder(file).Decode(value)
+	data, err := io.ReadAll(file)
+	if err != nil {
+		return err
+	}
+	return decode(data, fields)
 }
 
 func (c channel) say(topic topic, text string) error { return c.send(message{topic, text, noFile}) }

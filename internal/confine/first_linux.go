@@ -1,7 +1,6 @@
 package confine
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -63,7 +62,7 @@ type firstProcess struct {
 func runFirstProcess(control channel) (status int) {
 	// The thread that restricts itself must be another one, so that it can end.
 	runtime.LockOSThread()
-	first := &firstProcess{control: control, signals: newSignalFilter(), mayStart: make(chan struct{})}
+	first := &firstProcess{spec: &spec{}, control: control, signals: newSignalFilter(), mayStart: make(chan struct{})}
 	command, err := first.start()
 	var unstartable *startError
 	switch {
@@ -130,13 +129,11 @@ func (f *firstProcess) introduce() error {
 	if err := errors.Join(f.control.send(message{topic: started, file: self}), unix.Close(self)); err != nil {
 		return err
 	}
-	// The decoder studies a type on its first use, which is better done while there is nothing else to do.
-	_ = json.Unmarshal([]byte(`{"Mounts": [{}]}`), new(spec))
 	received, err := f.control.receive()
 	if err != nil {
 		return err
 	}
-	return received.decode(&f.spec)
+	return received.readValue(f.fields)
 }
 
 // obey follows the supervisor, and ends the sandbox when that is gone.
@@ -170,12 +167,12 @@ func (f *firstProcess) startRestricted() (int, error) {
 	if listener != noFile {
 		_ = unix.Close(listener)
 	}
-	if err := os.Chdir(string(f.Dir)); err != nil {
+	if err := os.Chdir(f.Dir); err != nil {
 		return 0, fmt.Errorf("the working directory: %w", err)
 	}
 	<-f.mayStart
 	<-f.signals.isCatching
-	return startProgram(convert[string](f.Args), convert[string](f.Env))
+	return startProgram(f.Args, f.Env)
 }
 
 // startError is a command that the sandbox was ready for, and that did not start.

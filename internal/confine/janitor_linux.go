@@ -69,7 +69,7 @@ func runJanitor(orders channel) {
 	for order, err := orders.receive(); err == nil; order, err = orders.receive() {
 		if order.topic == awaitExit {
 			sandbox = order.file
-		} else if order.decode(&placeholders) != nil {
+		} else if order.readValue(placeholderList(&placeholders)) != nil {
 			return
 		}
 	}

@@ -68,9 +68,9 @@ func (m *mounter) each(act func(i int, mount *mount) error) error {
 // openSources opens what other mounts will cover, or what must not come from the read-only root.
 func (m *mounter) openSources() error {
 	return m.each(func(i int, mount *mount) (err error) {
-		isCovered := m.around(*mount).Veils() || mount.Parent < 0 && strings.HasPrefix(string(mount.Path), "/dev/")
+		isCovered := m.around(*mount).Veils() || mount.Parent < 0 && strings.HasPrefix(mount.Path, "/dev/")
 		if m.sources[i] = noFile; mount.Access.TakesChanges() || mount.Access == plan.ReadOnly && mount.Content == nil && isCovered {
-			m.sources[i], err = openPath(string(mount.Path))
+			m.sources[i], err = openPath(mount.Path)
 		}
 		return err
 	})
@@ -120,7 +120,7 @@ func (m *mounter) cloneSources() error {
 }
 
 func (m *mounter) overlay(lower int, mount *mount) (tree int, err error) {
-	upper, work := string(mount.Upper), string(mount.Work)
+	upper, work := mount.Upper, mount.Work
 	if mount.Access == plan.Scratch {
 		var folder unix.Stat_t
 		if err := unix.Fstat(lower, &folder); err != nil {
@@ -189,7 +189,7 @@ func (m *mounter) attachAll() error {
 
 // makeMountPoint creates a mount's path where only the sandbox sees it. On the real disk, the supervisor has done that.
 func (m *mounter) makeMountPoint(mount *mount) error {
-	name := string(mount.Path)
+	name := mount.Path
 	switch around := m.around(*mount); {
 	case mount.Parent >= 0 && m.standIns[mount.Parent] != "":
 		return createAt(m.stage, m.standIns[mount.Parent]+name[len(m.Mounts[mount.Parent].Path):], mount.IsDir)
@@ -204,7 +204,7 @@ func (m *mounter) makeMountPoint(mount *mount) error {
 // attach puts a mount in its place. For one that protects, it can be called again.
 func (m *mounter) attach(i int) error {
 	mount := m.Mounts[i]
-	target, err := openPath(string(mount.Path))
+	target, err := openPath(mount.Path)
 	if err != nil {
 		return err
 	}
@@ -238,7 +238,7 @@ func pinBeneath(mount *mount, staysOnTop bool) error {
 	if len(mount.Pins) == 0 || !mount.Access.TakesChanges() {
 		return nil
 	}
-	root, err := openPath(string(mount.Path))
+	root, err := openPath(mount.Path)
 	if err != nil {
 		return err
 	}
@@ -249,9 +249,9 @@ func pinBeneath(mount *mount, staysOnTop bool) error {
 	}
 	for _, pin := range mount.Pins {
 		if mount.Access != plan.Writable {
-			_ = os.Mkdir(string(pin), 0o755) // the parent of a placeholder may be missing as well
+			_ = os.Mkdir(pin, 0o755) // the parent of a placeholder may be missing as well
 		}
-		target, err := openEntry(string(pin))
+		target, err := openEntry(pin)
 		if err == nil {
 			err = errors.Join(bind(target, "", target, false), unix.Close(target))
 		}
@@ -267,7 +267,7 @@ func pinBeneath(mount *mount, staysOnTop bool) error {
 
 func (m *mounter) plantSeeds() error {
 	for _, seed := range m.Seeds {
-		folder, name := unix.AT_FDCWD, string(seed.Path)
+		folder, name := unix.AT_FDCWD, seed.Path
 		if path.Dir(name) == inside.Folder {
 			folder, name = m.stage, m.devFolder+name[len("/dev"):]
 		}

@@ -19,52 +19,61 @@ import (
 // A path that must not be created needs something to mount on. A placeholder is an empty folder, which git does not list,
 // or a file. Its sticky bit marks it, each run that relies on it holds a shared lock, and the last one removes it.
 type placeholder struct {
-	Path    text
+	Path    string
 	Content []byte
 	// InUpper is set for one that the sandbox makes among a throwaway run's changes, where no other run sees it.
 	InUpper bool
 }
 
-func (p placeholder) name() string { return string(p.Path) }
+func (p *placeholder) fields(w *wire) {
+	w.text(&p.Path)
+	w.content(&p.Content)
+	w.flags(&p.InUpper)
+}
+
+// placeholderList is what the janitor is told.
+func placeholderList(placeholders *[]placeholder) func(*wire) {
+	return func(w *wire) { list(w, placeholders, (*placeholder).fields) }
+}
 
 // placeholdersFor lists those that a spec needs on the real disk, parents first.
 func placeholdersFor(s *spec) []placeholder {
-	var list []placeholder
+	var needed []placeholder
 	for _, m := range s.Mounts {
 		if !m.Missing || s.around(m) < plan.Throwaway {
 			continue
 		}
-		root, start := s.Mounts[m.Parent], len(list)
-		for name, content := string(m.Path), m.Content; name != string(root.Path); name, content = path.Dir(name), nil {
-			if info, err := os.Lstat(name); name != string(m.Path) && err == nil && !plan.IsPlaceholder(info.Mode()) {
+		root, start := s.Mounts[m.Parent], len(needed)
+		for name, content := m.Path, m.Content; name != root.Path; name, content = path.Dir(name), nil {
+			if info, err := os.Lstat(name); name != m.Path && err == nil && !plan.IsPlaceholder(info.Mode()) {
 				break
 			}
-			next := placeholder{Path: text(name), Content: content}
+			next := placeholder{Path: name, Content: content}
 			if root.Access == plan.Throwaway {
-				next.Path, next.InUpper = root.Upper+text(strings.TrimPrefix(name, string(root.Path))), true
+				next.Path, next.InUpper = root.Upper+strings.TrimPrefix(name, root.Path), true
 			}
-			if !slices.ContainsFunc(list, func(p placeholder) bool { return p.Path == next.Path }) {
-				list = slices.Insert(list, start, next)
+			if !slices.ContainsFunc(needed, func(p placeholder) bool { return p.Path == next.Path }) {
+				needed = slices.Insert(needed, start, next)
 			}
 		}
 	}
-	return list
+	return needed
 }
 
 // hold makes a placeholder, or shares another run's. It returns noFile if something real has taken the place.
-func (p placeholder) hold() (int, error) {
+func (p *placeholder) hold() (int, error) {
 	for !p.InUpper {
 		err := p.create()
 		if err != nil && !errors.Is(err, fs.ErrExist) {
-			return noFile, &fs.PathError{Op: "reserving", Path: p.name(), Err: err}
+			return noFile, &fs.PathError{Op: "reserving", Path: p.Path, Err: err}
 		}
 		isOurs := err == nil
-		descriptor, err := unix.Open(p.name(), unix.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+		descriptor, err := unix.Open(p.Path, unix.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
 		if errors.Is(err, unix.ENOENT) {
 			continue
 		}
 		if err != nil {
-			return noFile, &fs.PathError{Op: "reserving", Path: p.name(), Err: err}
+			return noFile, &fs.PathError{Op: "reserving", Path: p.Path, Err: err}
 		}
 		for errors.Is(unix.Flock(descriptor, unix.LOCK_SH), unix.EINTR) {
 		}
@@ -79,17 +88,17 @@ func (p placeholder) hold() (int, error) {
 	return noFile, nil
 }
 
-func (p placeholder) create() error {
+func (p *placeholder) create() error {
 	if p.Content == nil {
-		return unix.Mkdir(p.name(), unix.S_ISVTX|0o755)
+		return unix.Mkdir(p.Path, unix.S_ISVTX|0o755)
 	}
 	// Git must never see the file empty.
-	draft := p.name() + "." + rand.Text()
+	draft := p.Path + "." + rand.Text()
 	defer unix.Unlink(draft) //nolint:errcheck // it may not have been made
 	if err := writeAt(unix.AT_FDCWD, draft, p.Content, unix.S_ISVTX|0o644); err != nil {
 		return err
 	}
-	return unix.Link(draft, p.name())
+	return unix.Link(draft, p.Path)
 }
 
 func isMarked(status unix.Stat_t) bool {
@@ -97,16 +106,16 @@ func isMarked(status unix.Stat_t) bool {
 }
 
 // statusOf also reports whether the open file is still the one at the path.
-func (p placeholder) statusOf(descriptor int) (status unix.Stat_t, isThere bool) {
+func (p *placeholder) statusOf(descriptor int) (status unix.Stat_t, isThere bool) {
 	var named unix.Stat_t
-	isThere = unix.Fstat(descriptor, &status) == nil && unix.Lstat(p.name(), &named) == nil && named.Ino == status.Ino && named.Dev == status.Dev
+	isThere = unix.Fstat(descriptor, &status) == nil && unix.Lstat(p.Path, &named) == nil && named.Ino == status.Ino && named.Dev == status.Dev
 	return status, isThere
 }
 
 // release unlocks a held placeholder, and removes it unless another run holds it. One that somebody has filled becomes real.
-func (p placeholder) release(descriptor int) {
+func (p *placeholder) release(descriptor int) {
 	if p.InUpper {
-		_ = os.Remove(p.name()) // a parent that the command has filled stays
+		_ = os.Remove(p.Path) // a parent that the command has filled stays
 	}
 	if descriptor == noFile {
 		return
@@ -120,16 +129,16 @@ func (p placeholder) release(descriptor int) {
 	case !isThere:
 		// It was removed outside, and the sandbox may have made another.
 		p.sweep()
-	case p.Content == nil && unix.Rmdir(p.name()) == nil:
-	case p.Content != nil && status.Size == int64(len(p.Content)) && unix.Unlink(p.name()) == nil:
-	case len(p.Content) > 0 || !holdsPlaceholder(p.name()):
+	case p.Content == nil && unix.Rmdir(p.Path) == nil:
+	case p.Content != nil && status.Size == int64(len(p.Content)) && unix.Unlink(p.Path) == nil:
+	case len(p.Content) > 0 || !holdsPlaceholder(p.Path):
 		_ = unix.Fchmod(descriptor, status.Mode&0o777)
 	}
 }
 
 // sweep releases a placeholder that this process does not hold.
-func (p placeholder) sweep() {
-	descriptor, err := unix.Open(p.name(), unix.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
+func (p *placeholder) sweep() {
+	descriptor, err := unix.Open(p.Path, unix.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
 	if err == nil {
 		defer unix.Close(descriptor)
 	}
@@ -159,7 +168,7 @@ func (r *reservation) reserve(s *spec) error {
 	for _, p := range r.placeholders {
 		descriptor, err := p.hold()
 		r.held = append(r.held, descriptor)
-		if err != nil && !isOutOfReach(p.name(), err) {
+		if err != nil && !isOutOfReach(p.Path, err) {
 			return fmt.Errorf("%w; the sandbox needs it to keep the command from creating that path", err)
 		}
 		for i := range s.Mounts {

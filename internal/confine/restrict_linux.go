@@ -94,13 +94,13 @@ func applyLandlock(handled unix.LandlockRulesetAttr, s *spec) error {
 		return asError(unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE, ruleset, unix.LANDLOCK_RULE_PATH_BENEATH, uintptr(unsafe.Pointer(&rule)), 0, 0, 0))
 	}
 	var err error
-	allowPath := func(name text, rights uint64) {
-		descriptor, openErr := unix.Open(string(name), unix.O_PATH|unix.O_CLOEXEC, 0)
+	allowPath := func(name string, rights uint64) {
+		descriptor, openErr := unix.Open(name, unix.O_PATH|unix.O_CLOEXEC, 0)
 		if openErr == nil {
 			openErr = errors.Join(allow(descriptor, rights), unix.Close(descriptor))
 		}
 		if openErr != nil {
-			err = &os.PathError{Op: "allow", Path: string(name), Err: openErr}
+			err = &os.PathError{Op: "allow", Path: name, Err: openErr}
 		}
 	}
 	allowPath("/dev", folderRights)

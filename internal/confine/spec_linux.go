@@ -4,40 +4,18 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/wicket/wicket/internal/plan"
 )
 
-// text is a string that survives JSON even if it is not UTF-8, as a path need not be.
-type text string
-
-func (t text) MarshalText() ([]byte, error) { return strconv.AppendQuote(nil, string(t)), nil }
-
-func (t *text) UnmarshalText(quoted []byte) error {
-	plain, err := strconv.Unquote(string(quoted))
-	*t = text(plain)
-	return err
-}
-
-func convert[To, From ~string](list []From) []To {
-	converted := make([]To, len(list))
-	for i, item := range list {
-		converted[i] = To(item)
-	}
-	return converted
-}
-
 // spec is the part of a plan that the sandbox's first process needs.
 type spec struct {
-	Args, Env []text
-	Dir       text
+	Args, Env []string
+	Dir       string
 	Mounts    []mount
 	Seeds     []seed
-	Sockets   []text
-	// Awaited holds the plan's paths with a zero byte between them, since a long list would slow every start.
-	Awaited []byte
+	Sockets   []string
+	Awaited   []string
 
 	AllSockets, Nested, MayShareProc bool
 	WatchesExec, WatchesConnect      bool
@@ -45,21 +23,47 @@ type spec struct {
 	IsMounted bool
 }
 
+func (s *spec) fields(w *wire) {
+	w.texts(&s.Args, &s.Env, &s.Sockets, &s.Awaited)
+	w.text(&s.Dir)
+	list(w, &s.Mounts, (*mount).fields)
+	list(w, &s.Seeds, (*seed).fields)
+	w.flags(&s.AllSockets, &s.Nested, &s.MayShareProc, &s.WatchesExec, &s.WatchesConnect, &s.IsMounted)
+}
+
 // mount is a plan.Entry.
 type mount struct {
-	Path             text
+	Path             string
 	Access, Fallback plan.Access
 	IsDir, Missing   bool
 	Content          []byte
 	ContentMode      uint32
-	Pins             []text
+	Pins             []string
 	Parent           int
-	Upper, Work      text
+	Upper, Work      string
+}
+
+func (m *mount) fields(w *wire) {
+	w.text(&m.Path)
+	number(w, &m.Access)
+	number(w, &m.Fallback)
+	w.flags(&m.IsDir, &m.Missing)
+	w.content(&m.Content)
+	number(w, &m.ContentMode)
+	w.texts(&m.Pins)
+	number(w, &m.Parent)
+	w.text(&m.Upper)
+	w.text(&m.Work)
 }
 
 type seed struct {
-	Path    text
+	Path    string
 	Content []byte
+}
+
+func (s *seed) fields(w *wire) {
+	w.text(&s.Path)
+	w.content(&s.Content)
 }
 
 func newSpec(p Setup) (*spec, error) {
@@ -67,14 +71,14 @@ func newSpec(p Setup) (*spec, error) {
 		return nil, errors.New("there is no command to run")
 	}
 	s := &spec{
-		Args: convert[text](p.Command), Env: convert[text](p.Env), Dir: text(p.Dir), Awaited: []byte(strings.Join(p.Awaited, "\x00")),
+		Args: p.Command, Env: p.Env, Dir: p.Dir, Awaited: p.Awaited,
 		AllSockets: p.AllSockets, Nested: p.Nested, MayShareProc: p.MayShareProc,
 		WatchesExec: len(p.Denies) > 0, WatchesConnect: len(p.Network.Allow) > 0,
 	}
 	for _, e := range p.Entries {
 		m := mount{
-			Path: text(e.Path), Access: e.Access, Fallback: e.Fallback, IsDir: e.IsDir, Missing: e.Missing,
-			Content: e.Content, ContentMode: 0o444, Pins: convert[text](e.Pins), Parent: e.Parent,
+			Path: e.Path, Access: e.Access, Fallback: e.Fallback, IsDir: e.IsDir, Missing: e.Missing,
+			Content: e.Content, ContentMode: 0o444, Pins: e.Pins, Parent: e.Parent,
 		}
 		if e.IsExecutable {
 			m.ContentMode = 0o555
@@ -84,17 +88,17 @@ func newSpec(p Setup) (*spec, error) {
 			if at < 0 {
 				return nil, fmt.Errorf("there is no place for the changes to %s", e.Path)
 			}
-			m.Upper, m.Work = text(p.Layers[at].Upper), text(p.Layers[at].Work)
+			m.Upper, m.Work = p.Layers[at].Upper, p.Layers[at].Work
 		}
 		s.Mounts = append(s.Mounts, m)
 	}
 	for _, file := range p.Seeds {
 		if len(file.Content) > 0 {
-			s.Seeds = append(s.Seeds, seed{Path: text(file.Path), Content: file.Content})
+			s.Seeds = append(s.Seeds, seed{Path: file.Path, Content: file.Content})
 		}
 	}
 	for _, socket := range p.Sockets {
-		s.Sockets = append(s.Sockets, text(socket.Path))
+		s.Sockets = append(s.Sockets, socket.Path)
 	}
 	return s, nil
 }

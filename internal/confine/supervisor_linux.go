@@ -74,7 +74,7 @@ func Run(ctx context.Context, command Command) (status int, err error) {
 		defer reclaimTerminal()
 	}
 	reserved.placeholders = placeholdersFor(s.spec)
-	if err := s.janitor.orders.sendJSON(removeLater, reserved.placeholders); err != nil {
+	if err := s.janitor.orders.sendValue(removeLater, placeholderList(&reserved.placeholders)); err != nil {
 		return 0, err
 	}
 	if err := reserved.reserve(s.spec); err != nil {
@@ -163,7 +163,7 @@ func (s *supervisor) relaySignals(ctx context.Context, control channel, done <-c
 // converse deals with the first process until that ends or fails. It sets sandbox to a pidfd of that process.
 func (s *supervisor) converse(sandbox *int) error {
 	// A failure to send, or to serve, is usually the result of one that the first process is about to report.
-	outsideErr := s.first.control.sendJSON(sendSpec, s.spec)
+	outsideErr := s.first.control.sendValue(sendSpec, s.spec.fields)
 	for {
 		received, err := s.first.control.receive()
 		switch {

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -66,7 +65,7 @@ func changedMounts(s *spec) (changed []int) {
 			continue
 		}
 		var status unix.Statx_t
-		err := unix.Statx(unix.AT_FDCWD, string(mount.Path), unix.AT_SYMLINK_NOFOLLOW, 0, &status)
+		err := unix.Statx(unix.AT_FDCWD, mount.Path, unix.AT_SYMLINK_NOFOLLOW, 0, &status)
 		if err == nil && !isMountPoint(&status) || errors.Is(err, unix.ENOENT) && mount.Missing && s.around(mount) == plan.Writable {
 			changed = append(changed, i)
 		}
@@ -75,7 +74,7 @@ func changedMounts(s *spec) (changed []int) {
 }
 
 func appearedPaths(s *spec) (appeared []string) {
-	for name := range strings.SplitSeq(string(s.Awaited), "\x00") {
+	for _, name := range s.Awaited {
 		var status unix.Statx_t
 		if unix.Statx(unix.AT_FDCWD, name, 0, unix.STATX_MODE, &status) == nil && !isMountPoint(&status) && !isMarked(unix.Stat_t{Mode: uint32(status.Mode)}) {
 			appeared = append(appeared, name)
@@ -91,7 +90,7 @@ func isMountPoint(status *unix.Statx_t) bool {
 // protectAgain makes a placeholder anew if it was removed, as by git clean, and accepts a real file in its place.
 func (m *mounter) protectAgain(i int) error {
 	if mount := &m.Mounts[i]; mount.Missing {
-		name := string(mount.Path)
+		name := mount.Path
 		switch info, err := os.Lstat(name); {
 		case err != nil:
 			if err := remake(placeholder{Path: mount.Path, Content: mount.Content}); err != nil {
@@ -107,8 +106,8 @@ func (m *mounter) protectAgain(i int) error {
 // remake makes a placeholder, and makes and pins the parents that went with it.
 func remake(p placeholder) error {
 	err := p.create()
-	if parent := path.Dir(p.name()); errors.Is(err, fs.ErrNotExist) {
-		if err = remake(placeholder{Path: text(parent)}); err == nil {
+	if parent := path.Dir(p.Path); errors.Is(err, fs.ErrNotExist) {
+		if err = remake(placeholder{Path: parent}); err == nil {
 			err = errors.Join(bindTo(unix.AT_FDCWD, parent, parent, false), p.create())
 		}
 	}
