@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"sync"
 
 	"golang.org/x/sys/unix"
 )
@@ -116,9 +117,13 @@ func (c channel) hangUp() {
 	_ = use(c.File, func(descriptor int) error { return unix.Shutdown(descriptor, unix.SHUT_RDWR) }) // it may be closed
 }
 
+// messageBuffers keeps them off the stack, which each goroutine would have to enlarge and clear.
+var messageBuffers = sync.Pool{New: func() any { return new([maxMessageBytes]byte) }}
+
 // receive returns io.EOF once the other end is closed.
 func (c channel) receive() (message, error) {
-	var data [maxMessageBytes]byte
+	data := messageBuffers.Get().(*[maxMessageBytes]byte)
+	defer messageBuffers.Put(data)
 	var size, rightsSize int
 	rights := make([]byte, unix.CmsgSpace(4))
 	err := use(c.File, func(descriptor int) (err error) {

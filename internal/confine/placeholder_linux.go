@@ -9,7 +9,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/sys/unix"
 
@@ -186,15 +185,21 @@ func isOutOfReach(name string, err error) bool {
 		errors.Is(err, fs.ErrPermission) && unix.Stat(path.Dir(name), &parent) == nil && int(parent.Uid) != os.Geteuid()
 }
 
-// release calls whenRemoved while the disk is still busy.
-func (r *reservation) release(whenRemoved func()) {
-	// Closing a removed folder can wait for the disk, so those waits overlap.
-	var closing sync.WaitGroup
+func (r *reservation) release() {
 	for i, descriptor := range slices.Backward(r.held) {
-		if r.placeholders[i].release(descriptor); descriptor != noFile {
-			closing.Go(func() { _ = unix.Close(descriptor) })
-		}
+		r.placeholders[i].release(descriptor)
 	}
-	whenRemoved()
-	closing.Wait()
+	closeLater(slices.DeleteFunc(r.held, func(descriptor int) bool { return descriptor == noFile }))
+}
+
+// closeLater leaves the last close of files to the kernel, since that of a removed folder can wait for the disk.
+// They go as a message to a socket that only that message holds, which the kernel's collector then frees.
+func closeLater(descriptors []int) {
+	if pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_DGRAM|unix.SOCK_CLOEXEC, 0); err == nil {
+		descriptors = append(descriptors, pair[1], pair[0])
+		_ = unix.Sendmsg(pair[0], nil, unix.UnixRights(descriptors[:len(descriptors)-1]...), nil, unix.MSG_DONTWAIT) // or they are closed here
+	}
+	for _, descriptor := range descriptors {
+		_ = unix.Close(descriptor)
+	}
 }

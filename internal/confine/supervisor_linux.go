@@ -63,7 +63,8 @@ func Run(ctx context.Context, command Command) (status int, err error) {
 	// Nearly every run needs it, and now there is time.
 	var reserved reservation
 	if s.janitor, err = startJanitor(); err == nil {
-		defer func() { reserved.release(s.janitor.dismiss) }()
+		defer s.janitor.dismiss()
+		defer reserved.release()
 	}
 	if err := errors.Join(<-prepared, err); err != nil {
 		return 0, err
