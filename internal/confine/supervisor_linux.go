@@ -69,17 +69,17 @@ func Run(ctx context.Context, command Command) (status int, err error) {
 	if err := errors.Join(<-prepared, err); err != nil {
 		return 0, err
 	}
-	if command.StandsIn {
-		s.signals = catchSignals()
-		defer s.signals.stop()
-		defer reclaimTerminal()
-	}
 	reserved.placeholders = placeholdersFor(s.spec)
 	if err := s.janitor.orders.sendValue(removeLater, placeholderList(&reserved.placeholders)); err != nil {
 		return 0, err
 	}
 	if err := reserved.reserve(s.spec); err != nil {
 		return 0, err
+	}
+	if command.StandsIn {
+		s.signals = catchSignals()
+		defer s.signals.stop()
+		defer reclaimTerminal()
 	}
 	return s.tryBackends(ctx, backends)
 }

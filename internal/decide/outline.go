@@ -30,7 +30,10 @@ func Describe(policy *settings.Policy, machine Machine) Outline {
 // IsClientFile reports whether a path, at any depth, is or lies in what a client reads as settings, hooks or agents.
 func IsClientFile(name string) bool {
 	name = strings.ToLower("/" + disk.Slash(name) + "/")
-	return slices.ContainsFunc(clientFiles, func(file string) bool { return strings.Contains(name, "/"+strings.ToLower(file)+"/") })
+	return slices.ContainsFunc(clientFiles, func(file string) bool {
+		folder, _, _ := strings.Cut(file, "/")
+		return strings.Contains(name, strings.ToLower(folder)) && strings.Contains(name, "/"+strings.ToLower(file)+"/")
+	})
 }
 
 // BelongsToClient is IsClientFile, but also counts a link in the place of a folder such as .claude, which would bring its own files.

@@ -153,9 +153,7 @@ func (j *judge) isOwn(name string) bool {
 		return true
 	}
 	for _, dir := range j.workingDirectories() {
-		rest, inside := disk.Beneath(dir.real, name)
-		rest = strings.ToLower("/" + rest + "/")
-		if inside && slices.ContainsFunc(clientFiles, func(file string) bool { return strings.Contains(rest, "/"+strings.ToLower(file)+"/") }) {
+		if rest, inside := disk.Beneath(dir.real, name); inside && IsClientFile(rest) {
 			return true
 		}
 	}
