@@ -34,6 +34,8 @@ const (
 	// confined carries the seccomp listener, if there is one.
 	confined
 	stopped
+	// emptied says that the command and all that it started have ended, and that no placeholder will be made again.
+	emptied
 	warning
 	// failed ends the run. lacksNamespaces does too, but another backend may work.
 	failed

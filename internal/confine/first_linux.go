@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -57,16 +58,19 @@ type firstProcess struct {
 	signals *signalFilter
 	// mayStart is closed when the supervisor is ready.
 	mayStart chan struct{}
+	// repairing is held while a path is protected again.
+	repairing sync.Mutex
 }
 
 func runFirstProcess(control channel) (status int) {
 	// The thread that restricts itself must be another one, so that it can end.
 	runtime.LockOSThread()
-	first := &firstProcess{spec: &spec{}, control: control, signals: newSignalFilter(), mayStart: make(chan struct{})}
+	first := &firstProcess{spec: &spec{}, control: control, mayStart: make(chan struct{})}
 	command, err := first.start()
 	var unstartable *startError
 	switch {
 	case err == nil:
+		defer first.empty()
 		return first.wait(command)
 	case errors.As(err, &unstartable):
 		_ = control.say(warning, unstartable.Error())
@@ -91,6 +95,7 @@ func (f *firstProcess) start() (command int, err error) {
 	if err := f.introduce(); err != nil {
 		return 0, err
 	}
+	f.signals = newSignalFilter()
 	go f.obey()
 	var mounts *mounter
 	if !f.IsMounted {
@@ -98,7 +103,7 @@ func (f *firstProcess) start() (command int, err error) {
 			return 0, err
 		}
 	}
-	go func() { f.abort(watchMounts(f.spec, mounts)) }()
+	go func() { f.abort(watchMounts(f.spec, mounts, &f.repairing)) }()
 
 	done := make(chan struct{})
 	go func() {
@@ -236,4 +241,16 @@ func (f *firstProcess) wait(command int) int {
 			_ = f.control.say(stopped, "")
 		}
 	}
+}
+
+// empty ends the other processes, as the kernel would after this one, so that the supervisor can tidy up while this one exits.
+func (f *firstProcess) empty() {
+	_ = unix.Kill(-1, unix.SIGKILL) // there may be none
+	for {
+		if _, err := unix.Wait4(-1, nil, unix.WALL, nil); errors.Is(err, unix.ECHILD) {
+			break
+		}
+	}
+	f.repairing.Lock() // for good
+	_ = f.control.say(emptied, "")
 }

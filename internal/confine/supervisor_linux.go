@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sys/unix"
 
@@ -24,11 +25,12 @@ type unavailableError struct{ error }
 
 // supervisor is the side of a run that stays outside.
 type supervisor struct {
-	plan    *plan.Plan
-	command Command
-	spec    *spec
-	janitor *janitor
-	signals caughtSignals
+	plan     *plan.Plan
+	command  Command
+	spec     *spec
+	janitor  *janitor
+	reserved reservation
+	signals  caughtSignals
 
 	first *child
 	// closers end what serves the sandbox.
@@ -61,19 +63,16 @@ func Run(ctx context.Context, command Command) (status int, err error) {
 		defer s.first.end()
 	}
 	// Nearly every run needs it, and now there is time.
-	var reserved reservation
-	if s.janitor, err = startJanitor(); err == nil {
-		defer s.janitor.dismiss()
-		defer reserved.release()
-	}
+	s.janitor, err = startJanitor()
+	defer s.tidyUp()
 	if err := errors.Join(<-prepared, err); err != nil {
 		return 0, err
 	}
-	reserved.placeholders = placeholdersFor(s.spec)
-	if err := s.janitor.orders.sendValue(removeLater, placeholderList(&reserved.placeholders)); err != nil {
+	s.reserved.placeholders = placeholdersFor(s.spec)
+	if err := s.janitor.orders.sendValue(removeLater, placeholderList(&s.reserved.placeholders)); err != nil {
 		return 0, err
 	}
-	if err := reserved.reserve(s.spec); err != nil {
+	if err := s.reserved.reserve(s.spec); err != nil {
 		return 0, err
 	}
 	if command.StandsIn {
@@ -130,11 +129,10 @@ func (s *supervisor) attend(ctx context.Context) (int, error) {
 	err := s.converse(&sandbox)
 	close(done)
 	ended := s.first.end()
-	awaitProcess(sandbox)
-	for _, closeOne := range slices.Backward(s.closers) {
-		_ = closeOne() // nothing that they hold is kept
+	if awaitProcess(sandbox); sandbox != noFile {
+		_ = unix.Close(sandbox)
 	}
-	switch s.closers = nil; {
+	switch s.stopServing(); {
 	case ctx.Err() != nil:
 		return 0, context.Cause(ctx)
 	case err != nil:
@@ -174,20 +172,17 @@ func (s *supervisor) converse(sandbox *int) error {
 			return outsideErr
 		case received.topic == started:
 			*sandbox = received.file
-			s.closers = append(s.closers, func() error { return unix.Close(received.file) })
 			_ = s.janitor.orders.send(message{topic: awaitExit, file: received.file}) // without it, it does not wait
-			outsideErr = errors.Join(outsideErr, s.serve())
+			if outsideErr = errors.Join(outsideErr, s.serve()); outsideErr == nil {
+				outsideErr = s.letStart()
+			}
 		case received.topic == confined && outsideErr != nil:
 			_ = unix.Close(received.file) // there may be none
 			return outsideErr
-		case received.topic == confined:
-			if received.file != noFile {
-				go (&watcher{listener: os.NewFile(uintptr(received.file), "seccomp"), plan: s.plan, gateway: s.gateway, command: s.command}).watch()
-			}
-			if s.command.StandsIn {
-				<-s.signals.isCatching
-			}
-			outsideErr = s.first.control.say(startCommand, "")
+		case received.topic == confined && received.file != noFile:
+			go (&watcher{listener: os.NewFile(uintptr(received.file), "seccomp"), plan: s.plan, gateway: s.gateway, command: s.command}).watch()
+		case received.topic == emptied:
+			s.tidyUp()
 		case received.topic == stopped && s.command.StandsIn:
 			stopWithCommand()
 		case received.topic == warning:
@@ -198,6 +193,33 @@ func (s *supervisor) converse(sandbox *int) error {
 			return errors.New(received.text)
 		}
 	}
+}
+
+// letStart lets the command start once it is confined. An exec that is watched waits for the watcher.
+func (s *supervisor) letStart() error {
+	if s.command.StandsIn {
+		<-s.signals.isCatching
+	}
+	return s.first.control.say(startCommand, "")
+}
+
+// tidyUp is for when no process of the command is left. Only the first call does anything.
+func (s *supervisor) tidyUp() {
+	var serving sync.WaitGroup
+	serving.Go(s.stopServing)
+	if s.janitor != nil {
+		s.reserved.release()
+		s.janitor.dismiss()
+		s.janitor = nil
+	}
+	serving.Wait()
+}
+
+func (s *supervisor) stopServing() {
+	for _, closeOne := range slices.Backward(s.closers) {
+		_ = closeOne() // nothing that they hold is kept
+	}
+	s.closers = nil
 }
 
 // serve gives the sandbox its network, and its way to the stored state.

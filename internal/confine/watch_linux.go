@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -22,7 +23,7 @@ const (
 
 // watchMounts protects a path again when a process outside replaces it, since the kernel then drops the mount on it,
 // and hides an awaited path when it appears. It returns only if that cannot be done, which is always so without a mounter.
-func watchMounts(s *spec, mounts *mounter) error {
+func watchMounts(s *spec, mounts *mounter, repairing *sync.Mutex) error {
 	table, err := unix.Open("/proc/self/mountinfo", unix.O_RDONLY|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return os.NewSyscallError("open /proc/self/mountinfo", err)
@@ -46,7 +47,9 @@ func watchMounts(s *spec, mounts *mounter) error {
 			time.Sleep(swapTime)
 		}
 		for _, i := range changed {
-			if err := mounts.protectAgain(i); err != nil && !errors.Is(err, unix.ENOENT) {
+			repairing.Lock()
+			err := mounts.protectAgain(i)
+			if repairing.Unlock(); err != nil && !errors.Is(err, unix.ENOENT) {
 				return fmt.Errorf("%s was replaced from outside and cannot be protected again, so the command was ended: %w", s.Mounts[i].Path, err)
 			}
 		}
