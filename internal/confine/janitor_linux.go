@@ -29,6 +29,7 @@ func startJanitor() (*janitor, error) {
 	defer theirs.Close()
 	// In a session of its own, it is spared when the terminal closes or the whole group is killed.
 	pid, err := syscall.ForkExec(ownProgram, []string{"wicket", janitorArgument}, &syscall.ProcAttr{
+		Env: []string{"GOMAXPROCS=1"}, // which leaves a core to the sandbox until it is stopped
 		Dir: "/", Files: []uintptr{closedFile, closedFile, closedFile, theirs.Fd()}, Sys: &syscall.SysProcAttr{Setsid: true, Pdeathsig: unix.SIGCONT},
 	})
 	if err != nil {
