@@ -105,8 +105,12 @@ func (c channel) sendValue(topic topic, fields func(*wire)) error {
 func (m message) readValue(fields func(*wire)) error {
 	file := os.NewFile(uintptr(m.file), "message")
 	defer file.Close()
-	data, err := io.ReadAll(file)
+	info, err := file.Stat()
 	if err != nil {
+		return err
+	}
+	data := make([]byte, info.Size())
+	if _, err := io.ReadFull(file, data); err != nil {
 		return err
 	}
 	return decode(data, fields)

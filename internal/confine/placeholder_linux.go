@@ -1,13 +1,14 @@
 package confine
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -92,7 +93,7 @@ func (p *placeholder) create() error {
 		return unix.Mkdir(p.Path, unix.S_ISVTX|0o755)
 	}
 	// Git must never see the file empty.
-	draft := p.Path + "." + rand.Text()
+	draft := p.Path + "." + strconv.FormatUint(rand.Uint64(), 36)
 	defer unix.Unlink(draft) //nolint:errcheck // it may not have been made
 	if err := writeAt(unix.AT_FDCWD, draft, p.Content, unix.S_ISVTX|0o644); err != nil {
 		return err
