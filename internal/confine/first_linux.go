@@ -58,7 +58,7 @@ type firstProcess struct {
 	signals *signalFilter
 	// mayStart is closed when the supervisor is ready.
 	mayStart chan struct{}
-	// repairing is held while a path is protected again.
+	// repairing is held while the mounts are checked and mended.
 	repairing sync.Mutex
 }
 

@@ -32,33 +32,39 @@ func watchMounts(s *spec, mounts *mounter, repairing *sync.Mutex) error {
 		if _, err := unix.Poll([]unix.PollFd{{Fd: int32(table), Events: unix.POLLPRI}}, int(interval.Milliseconds())); err != nil && !errors.Is(err, unix.EINTR) {
 			return os.NewSyscallError("poll", err)
 		}
+		repairing.Lock()
 		start := time.Now()
-		changed := changedMounts(s)
-		appeared := appearedPaths(s)
+		changed, appeared := changedMounts(s), appearedPaths(s)
 		// Thousands of paths must not keep a processor busy.
 		interval = max(watchInterval, 100*time.Since(start))
-		if mounts == nil && len(changed) > 0 {
-			return fmt.Errorf("%s was replaced from outside, and bubblewrap cannot protect it again, so the command was ended", s.Mounts[changed[0]].Path)
+		if err := repair(s, mounts, changed, appeared); err != nil {
+			return err // still locked, so that the run does not end as if all were well
 		}
-		if mounts == nil && len(appeared) > 0 {
-			return fmt.Errorf("%s was made during the run, and bubblewrap cannot hide it now, so the command was ended", appeared[0])
-		}
-		if len(changed) > 0 && s.Mounts[changed[0]].Missing {
-			time.Sleep(swapTime)
-		}
-		for _, i := range changed {
-			repairing.Lock()
-			err := mounts.protectAgain(i)
-			if repairing.Unlock(); err != nil && !errors.Is(err, unix.ENOENT) {
-				return fmt.Errorf("%s was replaced from outside and cannot be protected again, so the command was ended: %w", s.Mounts[i].Path, err)
-			}
-		}
-		for _, name := range appeared {
-			if err := mounts.hide(name); err != nil && !errors.Is(err, unix.ENOENT) {
-				return fmt.Errorf("%s was made during the run and cannot be hidden, so the command was ended: %w", name, err)
-			}
+		repairing.Unlock()
+	}
+}
+
+func repair(s *spec, mounts *mounter, changed []int, appeared []string) error {
+	if mounts == nil && len(changed) > 0 {
+		return fmt.Errorf("%s was replaced from outside, and bubblewrap cannot protect it again, so the command was ended", s.Mounts[changed[0]].Path)
+	}
+	if mounts == nil && len(appeared) > 0 {
+		return fmt.Errorf("%s was made during the run, and bubblewrap cannot hide it now, so the command was ended", appeared[0])
+	}
+	if len(changed) > 0 && s.Mounts[changed[0]].Missing {
+		time.Sleep(swapTime)
+	}
+	for _, i := range changed {
+		if err := mounts.protectAgain(i); err != nil && !errors.Is(err, unix.ENOENT) {
+			return fmt.Errorf("%s was replaced from outside and cannot be protected again, so the command was ended: %w", s.Mounts[i].Path, err)
 		}
 	}
+	for _, name := range appeared {
+		if err := mounts.hide(name); err != nil && !errors.Is(err, unix.ENOENT) {
+			return fmt.Errorf("%s was made during the run and cannot be hidden, so the command was ended: %w", name, err)
+		}
+	}
+	return nil
 }
 
 // changedMounts lists the protected paths that have lost their mount, and the placeholders that are gone.
