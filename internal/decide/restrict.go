@@ -24,9 +24,9 @@ func (j *judge) matchList(list rule.List, e *effect.Effect) *Finding {
 		return j.matchPath(list, e)
 	}
 	var maybe *Finding
-	run := j.runOf(e)
+	run, isShellTool := j.runOf(e), e.Kind == effect.Tool && j.tool.class == runsShell
 	for _, r := range j.rules(list) {
-		if run != nil && !r.MayName(run) {
+		if run != nil && !r.MayName(run) || isShellTool && r.IsOnlyAboutCommands() {
 			continue
 		}
 		switch match := j.restricts(r, e); {
@@ -125,7 +125,6 @@ func (j *judge) restrictsTool(r *rule.Rule, e *effect.Effect) rule.Match {
 	class := j.tool.class
 	var yes bool
 	switch {
-	case class == runsShell && r.IsOnlyAboutCommands():
 	case r.Tool == "Bash" && class == runsShell && (r.Specifier == "" || r.RestrictsText(e.Origin.Text)) && j.call.Input.Has("command"):
 		yes = true
 	case r.Tool == "Read" && r.Specifier == "" && r.List == rule.Deny && class == editsFile:

@@ -4,10 +4,10 @@
 package object
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -67,8 +67,9 @@ func from(value hujson.ValueTrimmed) (Object, error) {
 
 func text(value hujson.ValueTrimmed) string {
 	literal, _ := value.(hujson.Literal)
-	if literal.Kind() == '"' && bytes.IndexByte(literal, '\\') < 0 && utf8.Valid(literal) {
-		return string(literal[1 : len(literal)-1]) // most strings need no decoder
+	// Where Go reads a JSON string at all it reads the same, and much faster.
+	if plain, err := strconv.Unquote(string(literal)); err == nil && utf8.Valid(literal) {
+		return plain
 	}
 	return strings.ToValidUTF8(literal.String(), "\uFFFD")
 }

@@ -53,9 +53,7 @@ func (r *Rule) mayName(run *Run) bool {
 }
 
 // IsOnlyAboutCommands reports whether the rule names a program, and cannot also be read as one about a field of the tool's input.
-func (r *Rule) IsOnlyAboutCommands() bool {
-	return r.program != "" && strings.IndexByte(r.Specifier, ':') < 0
-}
+func (r *Rule) IsOnlyAboutCommands() bool { return r.program != "" && !r.hasColon }
 
 // Allows returns the commands that an allow rule approves, if run is the last of them.
 // They are several for a rule that spells out a list or pipeline.

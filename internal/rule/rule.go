@@ -59,11 +59,12 @@ type Rule struct {
 	Source    *Source
 	Line      int
 
-	program string   // a Bash rule's program, if it can be told without compiling
-	initial initials // empty if the rule may be about any program
-	compile sync.Once
-	command *commandPattern
-	path    *pathPattern
+	program  string   // a Bash rule's program, if it can be told without compiling
+	initial  initials // empty if the rule may be about any program
+	compile  sync.Once
+	hasColon bool
+	command  *commandPattern
+	path     *pathPattern
 }
 
 // Position returns where the rule was written.
@@ -98,7 +99,7 @@ func Parse(text string, list List, source *Source, line int) (*Rule, error) {
 	if !parsed.IsCommand() {
 		parsed.initial = noInitial
 	} else if parsed.program = plainProgram(specifier); parsed.program != "" {
-		parsed.initial = initialOf(parsed.program)
+		parsed.initial, parsed.hasColon = initialOf(parsed.program), strings.Contains(specifier, ":")
 	}
 	return parsed, nil
 }

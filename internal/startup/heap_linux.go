@@ -7,7 +7,7 @@ import (
 
 const (
 	// heapAhead is about what the libraries' initialisation and one decision allocate.
-	heapAhead = 704 << 10
+	heapAhead = 640 << 10
 	// populateWrite is MADV_POPULATE_WRITE, which maps pages and changes no byte of them.
 	populateWrite = 23
 )
