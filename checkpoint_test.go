@@ -154,6 +154,8 @@ func TestGoHooks(t *testing.T) {
 	h.want(bash("make"), "refused by rule")
 	answer.Input = bash("git status").Input
 	h.want(bash("git push"), `ran {"command":"git status"}`)
+	answer.Input = []byte(`{"command": "git status", "Command": "git push"}`)
+	h.want(bash("make"), "refused by error")
 	answer.Input = bash("unknown-wrapper -- git push").Input
 	wantIn(t, h.want(bash("git push"), "refused"), "Bash(git push *)")
 	h.want(wicket.Call{Tool: "pack", Does: &wicket.Acts{Reads: []string{"file"}}}, "refused by error")

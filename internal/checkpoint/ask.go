@@ -61,7 +61,7 @@ func (s *Session) askPerson(ctx context.Context, o *Outcome, replacesReviewer bo
 	}()
 	var approved []string
 	for ctx.Err() == nil {
-		policy, call, err := s.Current(o.Call.Call)
+		policy, call, err := s.current(o.Call.Call)
 		if err != nil {
 			o.fail(err)
 			return

@@ -74,11 +74,15 @@ func (o *Outcome) fail(err error) {
 
 // runPreToolUse reports whether the call is still to be judged.
 func (j Judge) runPreToolUse(ctx context.Context, policy *settings.Policy, o *Outcome) bool {
+	batch := j.Hooks.Select(policy, hooks.PreToolUse, o.Call)
+	if batch.IsEmpty() {
+		return true
+	}
 	// As in the client, no hook sees a tool that the agent lacks, or input that the tool cannot take.
 	if o.Decision = decide.Decide(policy, o.Call.Call, j.Machine); o.Verdict == decide.Deny && o.Basis <= decide.AgentTools {
 		return false
 	}
-	answer := o.run(ctx, j.Hooks, policy, hooks.PreToolUse)
+	answer := o.run(ctx, batch)
 	if answer.Verdict != nil {
 		o.Call.Hook = &decide.Opinion{Verdict: *answer.Verdict, Why: answer.Reason}
 	}
@@ -96,8 +100,8 @@ func (j Judge) runPreToolUse(ctx context.Context, policy *settings.Policy, o *Ou
 	return true
 }
 
-func (o *Outcome) run(ctx context.Context, runner *hooks.Runner, policy *settings.Policy, event hooks.Event) hooks.Answer {
-	answer, reports := runner.Run(ctx, policy, event, o.Call)
+func (o *Outcome) run(ctx context.Context, batch hooks.Batch) hooks.Answer {
+	answer, reports := batch.Run(ctx)
 	o.Context, o.Reports, o.Stop = append(o.Context, answer.Context...), append(o.Reports, reports...), o.Stop || answer.Stop
 	return answer
 }
@@ -105,6 +109,9 @@ func (o *Outcome) run(ctx context.Context, runner *hooks.Runner, policy *setting
 // rewrite reports whether the call can go on with the new input.
 func (o *Outcome) rewrite(input []byte) bool {
 	parsed, err := object.Parse(input)
+	if err == nil {
+		err = decide.CheckFieldNames(o.Call.Tool, parsed)
+	}
 	switch {
 	case err != nil:
 		o.fail(fmt.Errorf("the input that a hook wrote: %w", err))
@@ -121,7 +128,7 @@ func (o *Outcome) rewrite(input []byte) bool {
 
 // runPermissionRequest lets a hook answer a question, unless a rule or a guard wants a person.
 func (j Judge) runPermissionRequest(ctx context.Context, policy *settings.Policy, o *Outcome) {
-	answer := o.run(ctx, j.Hooks, policy, hooks.PermissionRequest)
+	answer := o.run(ctx, j.Hooks.Select(policy, hooks.PermissionRequest, o.Call))
 	if answer.Verdict == nil || *answer.Verdict == decide.Ask {
 		return
 	}

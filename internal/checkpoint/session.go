@@ -86,8 +86,8 @@ func (s *Session) AddUserRequest(text string) {
 	s.judge.UserRequests = append(slices.Clip(s.judge.UserRequests), text)
 }
 
-// Current completes a call with how the session stands now.
-func (s *Session) Current(call decide.Call) (*settings.Policy, decide.Call, error) {
+// current completes a call with how the session stands now.
+func (s *Session) current(call decide.Call) (*settings.Policy, decide.Call, error) {
 	policy, err := s.live.Policy()
 	if err != nil {
 		return nil, call, err
@@ -102,7 +102,7 @@ func (s *Session) Current(call decide.Call) (*settings.Policy, decide.Call, erro
 // Pass takes a call through every step, and logs it. The verdict is Allow or Deny.
 func (s *Session) Pass(ctx context.Context, call hooks.Call) (o Outcome) {
 	call.Session, call.ToolUseID = s.id, rand.Text()
-	policy, current, err := s.Current(call.Call)
+	policy, current, err := s.current(call.Call)
 	if call.Call = current; errors.Join(err, ctx.Err()) != nil {
 		o.fail(cmp.Or(err, context.Cause(ctx)))
 		return o

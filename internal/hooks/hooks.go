@@ -81,18 +81,32 @@ type Runner struct {
 	Post Poster
 }
 
-// Run runs the hooks that match a call, all at once, and merges their answers.
-// It reports on each hook that matched, in the order of the settings. A cancelled context denies.
-func (r Runner) Run(ctx context.Context, policy *settings.Policy, event Event, call Call) (Answer, []Report) {
-	if ctx.Err() != nil {
-		return cancelled(ctx), nil
-	}
+// Batch is the hooks that match one call.
+type Batch struct {
+	run  *run
+	jobs []*job
+}
+
+// Select finds the hooks that match a call, and runs none.
+func (r Runner) Select(policy *settings.Policy, event Event, call Call) Batch {
 	agents := make([]*settings.Agent, len(call.Agents))
 	for i, agent := range call.Agents {
 		agents[i] = agent.Agent
 	}
 	run := &run{Runner: r, policy: policy, event: event, call: call, plan: policy.PlanHooks(string(event), agents)}
-	jobs := run.jobs()
+	return Batch{run: run, jobs: run.jobs()}
+}
+
+// IsEmpty reports whether there is nothing to run or to report.
+func (b Batch) IsEmpty() bool { return len(b.jobs) == 0 }
+
+// Run runs the hooks, all at once, and merges their answers.
+// It reports on each, in the order of the settings. A cancelled context denies.
+func (b Batch) Run(ctx context.Context) (Answer, []Report) {
+	if ctx.Err() != nil {
+		return cancelled(ctx), nil
+	}
+	run, jobs := b.run, b.jobs
 	var running sync.WaitGroup
 	for _, job := range jobs {
 		if job.Skipped == "" {
