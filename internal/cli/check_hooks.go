@@ -25,7 +25,9 @@ func (o *checkOptions) judge(ctx context.Context, policy *settings.Policy, call 
 	judge := checkpoint.Judge{Machine: thisMachine(), UserRequests: o.requests}
 	if o.runsHooks {
 		judge.Hooks = &hooks.Runner{Machine: thisMachine(), Post: leanpost.Post}
-		// A hook has a session of its own, which the terminal's signals do not reach.
+	}
+	if o.runsHooks || len(policy.Reviewer.Command) > 0 {
+		// A hook or a reviewer has a session of its own, which the terminal's signals do not reach.
 		var stop context.CancelFunc
 		ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 		defer stop()
