@@ -69,12 +69,7 @@ func (j *judge) addUnknown(why string) {
 	j.add(&effect.Effect{Kind: effect.Unknown, Gap: effect.Gap{Why: why, Hides: effect.Details}})
 }
 
-func (j *judge) expandHome(name string) string {
-	if name = disk.Slash(name); name == "~" || strings.HasPrefix(name, "~/") {
-		return j.home + name[1:]
-	}
-	return name
-}
+func (j *judge) expandHome(name string) string { return disk.FromHome(j.home, disk.Slash(name)) }
 
 func (j *judge) addFile(kind effect.Kind, name string) {
 	name = j.expandHome(name)

@@ -96,6 +96,14 @@ func Join(dir, name string) string {
 	return path.Join(dir, name)
 }
 
+// FromHome puts the home folder in the place of a leading "~".
+func FromHome(home, name string) string {
+	if name == "~" || strings.HasPrefix(name, "~/") {
+		return home + name[1:]
+	}
+	return name
+}
+
 // Beneath returns the part of name below dir, which is empty for dir itself.
 func Beneath(dir, name string) (string, bool) {
 	rest, ok := strings.CutPrefix(name, strings.TrimSuffix(dir, "/"))

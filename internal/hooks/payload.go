@@ -107,9 +107,7 @@ func (r *run) tidyInput() (input []byte, misleading string) {
 // tidyPath makes a path absolute and removes its "..", which a harness may instead leave to the kernel.
 func (r *run) tidyPath(name string) (tidied, misleading string) {
 	dir := disk.Slash(r.dir())
-	if name = disk.Slash(name); name == "~" || strings.HasPrefix(name, "~/") {
-		name = disk.Slash(r.policy.Places.Home) + name[1:]
-	}
+	name = disk.FromHome(disk.Slash(r.policy.Places.Home), disk.Slash(name))
 	tidied = disk.Join(dir, name)
 	if slices.Contains(strings.Split(name, "/"), "..") && disk.Resolve(r.Machine.Files, dir, name).Real != disk.Resolve(r.Machine.Files, dir, tidied).Real {
 		misleading = `the path has ".." after a link, so it may name another file than the hook saw`

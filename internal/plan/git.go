@@ -121,18 +121,17 @@ func (p *planner) guardSubmodules(folder string, depth int) {
 	}
 }
 
+// gitPath reads a path in git's configuration.
+func (p *planner) gitPath(dir, name string) string {
+	return disk.Join(dir, disk.FromHome(p.Places.Home, name))
+}
+
 // guardGitConfig guards a configuration file, those that it includes, and the folder of hooks that it names.
 func (p *planner) guardGitConfig(repo repository, file string, depth int) {
 	p.add(wish{path: file, kind: guard, why: gitWhy, reserves: repo.common != "", content: []byte{}})
 	config := p.text(file)
-	from := func(dir, name string) string {
-		if rest, ok := strings.CutPrefix(name, "~/"); ok {
-			return path.Join(p.Places.Home, rest)
-		}
-		return disk.Join(dir, name)
-	}
 	for _, hooks := range recipe.GitValues(config, "core", "hookspath") {
-		folder := from(repo.root, hooks)
+		folder := p.gitPath(repo.root, hooks)
 		// Husky's hooks in .husky/_ run the scripts in the folder above.
 		if path.Base(folder) == "_" {
 			folder = path.Dir(folder)
@@ -143,7 +142,7 @@ func (p *planner) guardGitConfig(repo repository, file string, depth int) {
 	}
 	for _, included := range recipe.GitIncludes(config) {
 		if depth < maxGitDepth {
-			p.guardGitConfig(repo, from(path.Dir(file), included), depth+1)
+			p.guardGitConfig(repo, p.gitPath(path.Dir(file), included), depth+1)
 		}
 	}
 }
@@ -208,7 +207,7 @@ func (p *planner) usersGitList(repo repository, key, usualName string) string {
 	file := path.Join(folder, usualName)
 	for _, config := range [...]string{path.Join(folder, "config"), path.Join(p.Places.Home, ".gitconfig"), path.Join(repo.common, "config")} {
 		for _, value := range recipe.GitValues(p.text(config), "core", key) {
-			file = disk.Join(repo.root, strings.Replace(value, "~/", p.Places.Home+"/", 1))
+			file = p.gitPath(repo.root, value)
 		}
 	}
 	// A configuration that names a hidden file must not bring it into the sandbox.
