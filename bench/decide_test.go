@@ -29,7 +29,11 @@ func BenchmarkDecide(b *testing.B) {
 }
 
 func BenchmarkDecideRead(b *testing.B) {
-	decideInLoop(b, newProject(b, 200).load(b), "git status && sed -n 1,80p src/main.go", wicket.Allow)
+	for _, rules := range []int{200, 2000} {
+		b.Run(fmt.Sprint("rules=", rules), func(b *testing.B) {
+			decideInLoop(b, newProject(b, rules).load(b), "git status && sed -n 1,80p src/main.go", wicket.Allow)
+		})
+	}
 }
 
 // BenchmarkRecursiveRead is the worst case: no file is denied, so every one is looked at.

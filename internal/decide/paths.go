@@ -72,11 +72,16 @@ func (j *judge) place(rules []*rule.Rule) []rule.Area {
 	for _, dir := range j.workingDirectories()[1:] {
 		scope.Additional = append(scope.Additional, dir.name, dir.real)
 	}
+	// Without this bound, each rule would look through all those after it.
+	negationsEnd := len(rules)
+	for negationsEnd > 0 && !strings.HasPrefix(rules[negationsEnd-1].Specifier, "!") {
+		negationsEnd--
+	}
 	for i, r := range rules {
 		if r.Tool == "Bash" || !isPathRule(r) {
 			continue
 		}
-		if area, ok := r.Area(scope, rules[i+1:]); ok {
+		if area, ok := r.Area(scope, rules[i+1:max(i+1, negationsEnd)]); ok {
 			areas = append(areas, area)
 		}
 	}

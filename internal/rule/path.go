@@ -18,6 +18,8 @@ type pathPattern struct {
 	anchor string
 	// stem is the pattern's leading folders that hold no wildcard. Relative patterns have none.
 	stem string
+	// asWritten holds anchor/stem in lower case, which is an area's only base where there is no link.
+	asWritten []string
 	// glob is the rest, in lower case. If it is empty, the pattern names anchor/stem.
 	glob string
 	// floats is set when glob matches a name at any depth.
@@ -65,6 +67,7 @@ func compilePath(text string, list List, source *Source) *pathPattern {
 	for !p.relative && !p.floats && len(parts) > 0 && !strings.ContainsAny(parts[0], globCharacters) {
 		p.stem, parts = path.Join(p.stem, parts[0]), parts[1:]
 	}
+	p.asWritten = []string{strings.ToLower(p.beneath(p.anchor))}
 	return p.withGlob(strings.ToLower(strings.Join(parts, "/")), list)
 }
 
@@ -135,14 +138,15 @@ func (r *Rule) Area(scope Scope, later []*Rule) (Area, bool) {
 }
 
 func (p *pathPattern) place(r *Rule, scope Scope) Area {
-	area := Area{Rule: r, pattern: p}
+	area := Area{Rule: r, pattern: p, bases: p.asWritten}
 	add := func(base string) {
 		if base = strings.ToLower(base); !slices.Contains(area.bases, base) {
-			area.bases = append(area.bases, base)
+			area.bases = append(slices.Clip(area.bases), base)
 		}
 	}
-	add(p.beneath(p.anchor))
-	add(p.beneath(scope.Real(p.anchor)))
+	if resolved := scope.Real(p.anchor); resolved != p.anchor {
+		add(p.beneath(resolved))
+	}
 	if r.List == Allow {
 		return area
 	}
