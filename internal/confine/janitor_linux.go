@@ -76,6 +76,7 @@ func runJanitor(orders channel) {
 	}
 	awaitProcess(sandbox)
 	for _, p := range slices.Backward(placeholders) {
+		_ = unix.Unlink(p.Draft) // there is rarely one
 		p.sweep()
 	}
 }

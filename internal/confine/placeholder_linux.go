@@ -21,12 +21,23 @@ import (
 type placeholder struct {
 	Path    string
 	Content []byte
+	// Draft is where a file is written first, since git must never see it empty. A kill can leave it there.
+	Draft string
 	// InUpper is set for one that the sandbox makes among a throwaway run's changes, where no other run sees it.
 	InUpper bool
 }
 
+func newPlaceholder(name string, content []byte) placeholder {
+	p := placeholder{Path: name, Content: content}
+	if content != nil {
+		p.Draft = name + "." + strconv.FormatUint(rand.Uint64(), 36)
+	}
+	return p
+}
+
 func (p *placeholder) fields(w *wire) {
 	w.text(&p.Path)
+	w.text(&p.Draft)
 	w.content(&p.Content)
 	w.flags(&p.InUpper)
 }
@@ -48,7 +59,7 @@ func placeholdersFor(s *spec) []placeholder {
 			if info, err := os.Lstat(name); name != m.Path && err == nil && !plan.IsPlaceholder(info.Mode()) {
 				break
 			}
-			next := placeholder{Path: name, Content: content}
+			next := newPlaceholder(name, content)
 			if root.Access == plan.Throwaway {
 				next.Path, next.InUpper = root.Upper+strings.TrimPrefix(name, root.Path), true
 			}
@@ -92,13 +103,11 @@ func (p *placeholder) create() error {
 	if p.Content == nil {
 		return unix.Mkdir(p.Path, unix.S_ISVTX|0o755)
 	}
-	// Git must never see the file empty.
-	draft := p.Path + "." + strconv.FormatUint(rand.Uint64(), 36)
-	defer unix.Unlink(draft) //nolint:errcheck // it may not have been made
-	if err := writeAt(unix.AT_FDCWD, draft, p.Content, unix.S_ISVTX|0o644); err != nil {
+	defer unix.Unlink(p.Draft) //nolint:errcheck // it may not have been made
+	if err := writeAt(unix.AT_FDCWD, p.Draft, p.Content, unix.S_ISVTX|0o644); err != nil {
 		return err
 	}
-	return unix.Link(draft, p.Path)
+	return unix.Link(p.Draft, p.Path)
 }
 
 func isMarked(status unix.Stat_t) bool {

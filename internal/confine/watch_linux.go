@@ -102,7 +102,7 @@ func (m *mounter) protectAgain(i int) error {
 		name := mount.Path
 		switch info, err := os.Lstat(name); {
 		case err != nil:
-			if err := remake(placeholder{Path: mount.Path, Content: mount.Content}); err != nil {
+			if err := remake(newPlaceholder(mount.Path, mount.Content)); err != nil {
 				return err
 			}
 		case !plan.IsPlaceholder(info.Mode()):

@@ -1,0 +1,24 @@
+package confine
+
+import (
+	"errors"
+	"os"
+	"testing"
+)
+
+func TestTheJanitorRemovesADraft(t *testing.T) {
+	folder := t.TempDir()
+	placeholders := []placeholder{newPlaceholder(folder+"/commondir", []byte(".\n"))}
+	ours, theirs, err := newChannel()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer theirs.Close()
+	if err := errors.Join(ours.sendValue(removeLater, placeholderList(&placeholders)), os.WriteFile(placeholders[0].Draft, nil, 0o644), ours.Close()); err != nil {
+		t.Fatal(err)
+	}
+	runJanitor(theirs)
+	if left, err := os.ReadDir(folder); err != nil || len(left) > 0 {
+		t.Errorf("the folder holds %v, %v", left, err)
+	}
+}
