@@ -74,6 +74,7 @@ func runFirstProcess(control channel) (status int) {
 		return first.wait(command)
 	case errors.As(err, &unstartable):
 		_ = control.say(warning, unstartable.Error())
+		first.empty()
 		return unstartable.status
 	case errors.Is(err, errNoNamespaces):
 		_ = control.say(lacksNamespaces, err.Error())

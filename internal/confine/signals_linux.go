@@ -70,24 +70,27 @@ type signalFilter struct {
 }
 
 func newSignalFilter() *signalFilter {
-	filter := &signalFilter{received: map[unix.Signal]time.Time{}, caughtSignals: catchSignals(), hasCommand: make(chan struct{})}
-	go func() {
-		for number := range filter.caught {
-			filter.mutex.Lock()
-			if filter.command != 0 {
-				filter.received[number.(unix.Signal)] = time.Now()
-			}
-			filter.mutex.Unlock()
-		}
-	}()
-	return filter
+	return &signalFilter{received: map[unix.Signal]time.Time{}, caughtSignals: catchSignals(), hasCommand: make(chan struct{})}
 }
 
+// deliverTo forgets the signals that came before the command did, since those have not reached it.
 func (f *signalFilter) deliverTo(command int) {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
+	// Stop returns only when the runtime has handed out every signal that it holds.
+	flush := make(chan os.Signal, 1)
+	signal.Notify(flush, unix.SIGTERM)
+	signal.Stop(flush)
+	for len(f.caught) > 0 {
+		<-f.caught
+	}
 	f.command = command
 	close(f.hasCommand)
+	go func() {
+		for number := range f.caught {
+			f.mutex.Lock()
+			f.received[number.(unix.Signal)] = time.Now()
+			f.mutex.Unlock()
+		}
+	}()
 }
 
 func (f *signalFilter) pass(number unix.Signal) {

@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/netip"
 	"os"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -23,6 +25,11 @@ import (
 // unavailableError is a backend that cannot work here. Nothing has run.
 type unavailableError struct{ error }
 
+func (e unavailableError) Unwrap() error { return e.error }
+
+// errEndedEarly is a first process that went without its last word. Its status is not the command's.
+var errEndedEarly = errors.New("the sandbox ended unexpectedly")
+
 // supervisor is the side of a run that stays outside.
 type supervisor struct {
 	plan     *plan.Plan
@@ -31,6 +38,8 @@ type supervisor struct {
 	janitor  *janitor
 	reserved reservation
 	signals  caughtSignals
+	// fatal holds the first signal that was passed on and would end a command.
+	fatal chan unix.Signal
 
 	first *child
 	// closers end what serves the sandbox.
@@ -55,7 +64,7 @@ func Run(ctx context.Context, command Command) (status int, err error) {
 	// The kernel kills the sandbox when the thread that started it ends.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	s := &supervisor{command: command}
+	s := &supervisor{command: command, fatal: make(chan unix.Signal, 1)}
 	prepared := make(chan error)
 	go func() { prepared <- s.prepare() }()
 	if backends[0] == Namespaces {
@@ -124,9 +133,12 @@ func (s *supervisor) attend(ctx context.Context) (int, error) {
 	if s.first.err != nil {
 		return 0, s.first.err
 	}
+	// The spec goes before any signal.
+	specErr := s.first.control.sendValue(sendSpec, s.spec.fields)
 	done, sandbox := make(chan struct{}), noFile
 	go s.relaySignals(ctx, s.first.control, done)
-	err := s.converse(&sandbox)
+	err := s.converse(&sandbox, specErr)
+	interruption := s.interruption(err)
 	close(done)
 	ended := s.first.end()
 	if awaitProcess(sandbox); sandbox != noFile {
@@ -135,21 +147,44 @@ func (s *supervisor) attend(ctx context.Context) (int, error) {
 	switch s.stopServing(); {
 	case ctx.Err() != nil:
 		return 0, context.Cause(ctx)
+	case ended.Signaled() && sandbox != noFile:
+		return 128 + int(ended.Signal()), nil
+	case interruption != 0:
+		return 128 + int(interruption), nil
 	case err != nil:
 		return 0, err
-	case sandbox == noFile:
-		return 0, unavailableError{errors.New("it ended before the sandbox was made")}
-	case ended.Signaled():
-		return 128 + int(ended.Signal()), nil
 	}
 	return ended.ExitStatus(), nil
+}
+
+// interruption returns the signal that ends a run whose start has failed, or 0. A signal to the group kills a first process
+// that is not catching yet. That is no fault to report, and the next backend must not run what the person has stopped.
+func (s *supervisor) interruption(err error) unix.Signal {
+	if errors.Is(err, errEndedEarly) && s.command.StandsIn {
+		select {
+		case number := <-s.fatal:
+			return number
+		case <-time.After(10 * sameMoment):
+		}
+	}
+	if errors.As(err, new(unavailableError)) && len(s.fatal) > 0 {
+		return <-s.fatal
+	}
+	return 0
 }
 
 func (s *supervisor) relaySignals(ctx context.Context, control channel, done <-chan struct{}) {
 	for {
 		select {
-		case number := <-s.signals.caught:
-			_ = control.say(passSignal, string([]byte{byte(number.(unix.Signal))})) // the sandbox may have ended
+		case caught := <-s.signals.caught:
+			number := caught.(unix.Signal)
+			if number != unix.SIGTSTP && number != unix.SIGCONT {
+				select {
+				case s.fatal <- number:
+				default:
+				}
+			}
+			_ = control.say(passSignal, string([]byte{byte(number)})) // the sandbox may have ended
 		case <-ctx.Done():
 			control.hangUp()
 			return
@@ -160,14 +195,15 @@ func (s *supervisor) relaySignals(ctx context.Context, control channel, done <-c
 }
 
 // converse deals with the first process until that ends or fails. It sets sandbox to a pidfd of that process.
-func (s *supervisor) converse(sandbox *int) error {
-	// A failure to send, or to serve, is usually the result of one that the first process is about to report.
-	outsideErr := s.first.control.sendValue(sendSpec, s.spec.fields)
-	for {
+// A failure outside, to send or to serve, is usually the result of one that the first process is about to report.
+func (s *supervisor) converse(sandbox *int, outsideErr error) error {
+	for isEmptied := false; ; {
 		received, err := s.first.control.receive()
 		switch {
 		case err != nil && *sandbox == noFile:
-			return nil
+			return unavailableError{errEndedEarly}
+		case err != nil && !isEmptied:
+			return errors.Join(errEndedEarly, outsideErr)
 		case err != nil:
 			return outsideErr
 		case received.topic == started:
@@ -178,10 +214,14 @@ func (s *supervisor) converse(sandbox *int) error {
 			}
 		case received.topic == confined && outsideErr != nil:
 			_ = unix.Close(received.file) // there may be none
+			if errors.Is(outsideErr, io.EOF) || errors.Is(outsideErr, unix.EPIPE) {
+				return errors.Join(errEndedEarly, outsideErr)
+			}
 			return outsideErr
 		case received.topic == confined && received.file != noFile:
 			go (&watcher{listener: os.NewFile(uintptr(received.file), "seccomp"), plan: s.plan, gateway: s.gateway, command: s.command}).watch()
 		case received.topic == emptied:
+			isEmptied = true
 			s.tidyUp()
 		case received.topic == stopped && s.command.StandsIn:
 			stopWithCommand()

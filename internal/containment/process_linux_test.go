@@ -94,6 +94,30 @@ func TestEachSignalArrivesOnce(t *testing.T) {
 	})
 }
 
+func TestASignalDuringTheStartEndsTheRun(t *testing.T) {
+	// Without a backend, one that seems to have failed is followed by the next.
+	onBackends(t, []confine.Backend{"", confine.Bubblewrap}, func(t *testing.T, w *world) {
+		w.repository()
+		began := time.Now()
+		w.inside("true")
+		whole, before := time.Since(began), w.snapshot()
+		const tries = 40
+		for try := range time.Duration(tries) {
+			// A lost signal lets it run to its end.
+			cmd, output := w.sandboxed("exec sleep 30"), &strings.Builder{}
+			cmd.SysProcAttr.Setpgid, cmd.Stderr = true, output
+			must(t, cmd.Start())
+			time.Sleep(whole * try / tries)
+			must(t, syscall.Kill([]int{-cmd.Process.Pid, -cmd.Process.Pid, cmd.Process.Pid}[try%3], syscall.SIGTERM))
+			_ = cmd.Wait() // the status is checked
+			if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signal() != syscall.SIGTERM && status.ExitStatus() != 143 || output.Len() > 0 {
+				t.Fatalf("the run ended with %v: %s", cmd.ProcessState, output)
+			}
+		}
+		w.awaitTidy(before)
+	})
+}
+
 func TestTheTerminalWorks(t *testing.T) {
 	everyWay(t, func(t *testing.T, w *world) {
 		w.needs("bash")
@@ -168,12 +192,30 @@ func TestNothingIsLeftBehind(t *testing.T) {
 			run := w.start(cmd)
 			must(t, syscall.Kill(sign*run.Process.Pid, syscall.SIGKILL))
 			run.finish()
-			// The janitor needs a moment. The limit only ends a test that has failed.
-			for limit := time.Now().Add(time.Minute); len(processesNaming(w.root))+len(w.changedSince(before)) > 0; time.Sleep(10 * time.Millisecond) {
-				if time.Now().After(limit) {
-					t.Fatalf("after a kill, these are left: %s %s", processesNaming(w.root), w.changedSince(before))
-				}
-			}
+			w.awaitTidy(before)
+		}
+	})
+}
+
+// awaitTidy gives the janitor its moment. The limit only ends a test that has failed.
+func (w *world) awaitTidy(before snapshot) {
+	w.t.Helper()
+	for limit := time.Now().Add(time.Minute); len(processesNaming(w.root))+len(w.changedSince(before)) > 0; time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(limit) {
+			w.t.Fatalf("after a kill, these are left: %s %s", processesNaming(w.root), w.changedSince(before))
+		}
+	}
+}
+
+func TestBackgroundProcessesEndBeforeThePlaceholdersGo(t *testing.T) {
+	everyWay(t, func(_ *testing.T, w *world) {
+		w.repository()
+		before := w.snapshot()
+		// Each would make the file as soon as nothing holds its place.
+		const waiter = `setsid sh -c 'echo; until true > .mcp.json; do :; done' 2> /dev/null & `
+		for range 10 {
+			w.inside("{ " + strings.Repeat(waiter, 3) + "} | head -n 3")
+			w.wantChanged(before)
 		}
 	})
 }
