@@ -96,6 +96,7 @@ func (x *expander) operand(b *fieldBuilder, parts []syntax.WordPart, where quoti
 	if where == unquoted && len(b.fields) > first && slices.ContainsFunc(parts, isSubstitution) {
 		if x.noteZshDiffers(); x.isZsh() {
 			b.fields, b.text, b.pattern, b.hasGlob = b.fields[:first], b.text[:0], b.pattern[:0], false
+			b.opened, b.ranges = 0, nil
 			b.addExpansion(effect.Word{Text: effect.Hole}, where, true)
 		}
 	}

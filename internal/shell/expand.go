@@ -159,7 +159,7 @@ func (x *expander) literal(b *fieldBuilder, text string, where quoting) {
 	for text != "" {
 		before, after, escaped := strings.Cut(text, `\`)
 		if where == unquoted {
-			b.addPattern(before)
+			b.addUnquoted(before)
 		} else {
 			b.addQuoted(before)
 		}

@@ -26,6 +26,9 @@ type fieldBuilder struct {
 	whole effect.Word
 	// listed is the last value in the field that names files.
 	listed effect.Word
+	// opened and openedInPattern are the lengths of text and pattern after an unquoted "{" that is still open.
+	opened, openedInPattern int
+	ranges                  []zshRange
 }
 
 func (b *fieldBuilder) addQuoted(text string) {
@@ -160,6 +163,8 @@ func (b *fieldBuilder) end() {
 	}
 	switch {
 	case !b.started || !b.x.spend(1):
+	case len(b.ranges) > 0:
+		b.expandRange()
 	case b.hasGlob:
 		b.fields = append(b.fields, b.x.glob(b.word(), string(b.pattern))...)
 	default:
