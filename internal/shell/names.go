@@ -32,12 +32,38 @@ func (f *frame) printedNames(s *state, call *program.Call) *effect.Hint {
 	if call.Traits.Has(program.FeedsInput) && slices.ContainsFunc(call.Uses, repeatsNames) {
 		return fieldsHint(linesHint(f.in), defaultSeparators)
 	}
+	if slices.ContainsFunc(call.Uses, namesPath) {
+		return nil
+	}
+	return joinHints(f.keptNames(call), f.respelledNames(s, call))
+}
+
+// respelledNames returns what a filter such as tr or sed makes of the names in its input. It may return nil.
+func (f *frame) respelledNames(s *state, call *program.Call) *effect.Hint {
+	if f.in.Text == effect.Hole && hintOf(f.in.Word) == nil || f.reworked > maxReworked {
+		return nil
+	}
+	respell := call.Respelling()
+	if respell == nil {
+		return nil
+	}
+	const bytesPerFilter = 64 // it may have compiled a pattern
+	f.reworked += bytesPerFilter
+	changed := f.expander(s).changedHint(effect.Word{Hint: linesHint(f.in)}, respell)
+	if changed == nil {
+		return nil
+	}
+	return fieldsHint(&effect.Hint{Names: changed.Names}, defaultSeparators+"\x00")
+}
+
+// keptNames returns the names in a filter's input that may come out as they are. It may return nil.
+func (f *frame) keptNames(call *program.Call) *effect.Hint {
 	name := path.Base(f.parent.Command.Argv[0].Text)
 	hint := hintOf(f.in.Word)
 	if call.Prints == program.SomeLines {
 		hint = linesHint(f.in)
 	}
-	if hint == nil || call.Prints != program.SomeLines && !slices.Contains(editingFilters, name) || slices.ContainsFunc(call.Uses, namesPath) {
+	if hint == nil || call.Prints != program.SomeLines && !slices.Contains(editingFilters, name) {
 		return nil
 	}
 	kept, matches := &effect.Hint{}, lineFilter(call)
