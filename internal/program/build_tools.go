@@ -115,7 +115,15 @@ var goBuildOptions = []Option{
 func refineMake(call *Call) {
 	args := call.operandsFrom(0)
 	if call.Has("-j") || call.Has("-l") {
-		args = slices.DeleteFunc(args, func(w effect.Word) bool { return w.Text == effect.Tame || strings.Trim(w.Text, digits+".") == "" })
+		// A wholly computed word is taken for the number, unless the option has one joined to it.
+		mayBeComputed := len(call.values("-j"))+len(call.values("-l")) == 0
+		args = slices.DeleteFunc(args, func(w effect.Word) bool {
+			if mayBeComputed && effect.Fill(w.Text, "") == "" {
+				mayBeComputed = false
+				return true
+			}
+			return w.Text == effect.Tame || strings.Trim(w.Text, digits+".") == ""
+		})
 	}
 	for _, text := range call.values("--eval") {
 		args = append(args, effect.Word{Text: "--eval=" + text.Text})

@@ -113,7 +113,7 @@ var roleNames = map[Role]string{
 	Touches: "touches", Revision: "revision", Dir: "dir", URL: "url", Command: "runs", ShellWords: "shell-words",
 	ShellCode: "shell", Code: "code", Script: "script", Placeholder: "placeholder", Assignment: "sets",
 	PackageScript: "package-script", Makefile: "makefile", GitAlias: "git-alias", GitSetting: "git-setting",
-	StoresGitSetting: "stores-git-setting", Manifest: "manifest",
+	StoresGitSetting: "stores-git-setting", Manifest: "manifest", WorkspaceScript: "workspace-script",
 }
 
 var outputNames = map[Output]string{

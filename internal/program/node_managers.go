@@ -53,6 +53,7 @@ var nodeManagers = []Spec{
 			{Names: "adduser add-user", Operands: textOperands},
 			{Names: "owner author", Operands: textOperands},
 			{Names: "dist-tag dist-tags", Operands: textOperands},
+			{Names: "pkg", Operands: textOperands, Refine: storesScripts},
 			{Names: "help", Operands: textOperands},
 		},
 	},
@@ -84,6 +85,7 @@ var nodeManagers = []Spec{
 			{Names: "version", Operands: []Role{Subject}},
 			{Names: "list ls", Operands: textOperands},
 			{Names: "env", Operands: textOperands},
+			{Names: "pkg", Operands: textOperands, Refine: storesScripts},
 			{Names: "config c", Operands: textOperands},
 		},
 	},
@@ -110,8 +112,15 @@ var nodeManagers = []Spec{
 			{Names: "patch", Nature: effect.Mutates, Operands: textOperands},
 			{Names: "npm", Operands: textOperands, Sub: []Spec{{Names: "publish", Nature: effect.Mutates}}},
 			{Names: "pack", Operands: textOperands},
-			{Names: "version", Operands: []Role{Subject}},
-			{Names: "workspaces", Operands: textOperands},
+			{Names: "version", Nature: effect.Mutates, Operands: textOperands},
+			{Names: "workspaces", Operands: textOperands, Sub: []Spec{{Names: "run", Operands: commandOperands, Refine: runsInWorkspace}, {
+				Names: "foreach", Operands: commandOperands, Refine: runsInWorkspace,
+				Options: []Option{
+					{Names: "-A|--all -R|--recursive -W|--worktree -v|--verbose -p|--parallel -i|--interlaced -t|--topological --topological-dev --no-private"},
+					{Names: "--since", Value: Text, Traits: Attached},
+					{Names: "-j|--jobs --from --include --exclude", Value: Text},
+				},
+			}}},
 			{Names: "config", Operands: textOperands},
 		},
 	},
@@ -144,6 +153,19 @@ var nodeManagers = []Spec{
 			{Names: "patch", Nature: effect.Mutates, Operands: textOperands},
 			{Names: "pm", Operands: textOperands},
 		},
+	},
+	{
+		Names: "lerna", Traits: SharesOptions, Version: "-v", Operands: textOperands,
+		Options: []Option{
+			{Names: "--stream --parallel --no-bail --no-prefix --no-private --no-sort"},
+			{Names: "--scope --ignore --concurrency --loglevel", Value: Text},
+		},
+		Sub: []Spec{{Names: "exec", Operands: joinedOperands}, {Names: "run", Operands: textOperands, Refine: runsInEveryPackage}},
+	},
+	{
+		Names: "turbo", Traits: SharesOptions, Operands: textOperands, Refine: runsInEveryPackage,
+		Options: []Option{{Names: "-F|--filter --concurrency", Value: Text}, {Names: "--cwd", Value: Dir}},
+		Sub:     []Spec{{Names: "run", Operands: textOperands}},
 	},
 	{
 		Names: "npm-run-all npm-run-all2 run-s run-p", Operands: textOperands, Refine: runsEveryOperand,
@@ -211,8 +233,14 @@ func refineNodeManager(call *Call) {
 	if command := lifecycleCommand(call); command != "" {
 		addLifecycle(call, command)
 	}
+	if slices.Contains(call.values("--location"), effect.Word{Text: "global"}) {
+		call.imply("--global")
+	}
 	if call.Has("--filter") || call.Has("--recursive") || call.Has("--workspaces") {
 		call.doubtUses(PackageScript, "the script of that name may be another package's")
+		call.addWorkspaceScripts(call.values("--filter"))
+	} else if call.Has("--workspace") {
+		call.addWorkspaceScripts(call.values("--workspace"))
 	}
 	call.moveDirsFirst()
 }
@@ -253,6 +281,15 @@ func runsFirstOperand(call *Call) {
 	}
 }
 
+// storesScripts covers npm pkg set scripts.NAME=TEXT.
+func storesScripts(call *Call) {
+	for _, operand := range call.Operands {
+		if key, script, found := strings.Cut(operand.Text, "="); found && strings.HasPrefix(key, "scripts") {
+			call.addUse(Use{Role: ShellCode, Word: effect.Word{Text: script}, Doubt: "it becomes a script of package.json"})
+		}
+	}
+}
+
 func runsEveryOperand(call *Call) {
 	for _, operand := range call.Operands {
 		name, args, _ := strings.Cut(operand.Text, " ")
@@ -282,8 +319,37 @@ func joinsInShellMode(call *Call) {
 }
 
 func runsInWorkspace(call *Call) {
-	if command := call.firstUse(Command); command != nil {
-		*command = commandUse("yarn", command.argv()...)
-		command.Doubt = "it runs in another package"
+	command := call.firstUse(Command)
+	if command == nil {
+		return
+	}
+	script := Use{Role: WorkspaceScript, Word: command.Word}
+	if command.Word.Text == "run" && len(command.Args) > 0 {
+		script.Word = command.Args[0]
+	}
+	if call.Spec.Names == "workspace" {
+		script.Args = []effect.Word{call.Operands[0].Word}
+	}
+	*command = commandUse("yarn", command.argv()...)
+	command.Doubt = "it runs in another package"
+	call.Uses = append(call.Uses, script)
+}
+
+func (c *Call) addWorkspaceScripts(filters []effect.Word) {
+	for _, use := range c.Uses {
+		if use.Role == PackageScript {
+			c.Uses = append(c.Uses, Use{Role: WorkspaceScript, Word: use.Word, Args: filters})
+		}
+	}
+}
+
+// runsInEveryPackage is for the tools whose operands are scripts of a workspace. turbo's web#build names the package too.
+func runsInEveryPackage(call *Call) {
+	for _, operand := range call.Operands {
+		use := Use{Role: WorkspaceScript, Word: operand.Word, Args: append(call.values("--filter"), call.values("--scope")...)}
+		if name, script, found := strings.Cut(operand.Text, "#"); found {
+			use.Word.Text, use.Args = script, effect.Literal(name)
+		}
+		call.Uses = append(call.Uses, use)
 	}
 }

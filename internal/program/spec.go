@@ -135,6 +135,8 @@ const (
 	Assignment
 	// PackageScript names a script of package.json. It takes the remaining arguments.
 	PackageScript
+	// WorkspaceScript names a script of the packages in a workspace. The Use's Args are the filters that select them, or none for all.
+	WorkspaceScript
 	// Makefile runs make: the Use's Word is the file, or empty, and its Args are targets and assignments.
 	Makefile
 	// Manifest is a file, or "-" for the standard input, whose content names more files or commands: a patch, a list or a crontab.

@@ -1,6 +1,7 @@
 package recipe
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -57,9 +58,12 @@ func makeSteps(read func(string) (string, bool), file, text string, args []strin
 type stepSet struct {
 	steps []Step
 	seen  map[Step]bool
+	// guessing is set while the steps that are added are Guessed.
+	guessing bool
 }
 
 func (s *stepSet) add(step Step) {
+	step.Guessed = s.guessing
 	if step.Text = strings.TrimSpace(step.Text); step.Text != "" && !s.seen[step] {
 		s.seen[step] = true
 		s.steps = append(s.steps, step)
@@ -156,6 +160,24 @@ func (m *makefile) run(file, text string, args []string) {
 			m.found.add(Step{Text: effect.Hole, File: file, Line: 1})
 		}
 		m.build(goal)
+	}
+	m.guessGoals(goals)
+}
+
+// guessGoals adds the steps of the targets that a computed goal may name.
+func (m *makefile) guessGoals(goals []string) {
+	for _, goal := range goals {
+		if !effect.Wild(goal) || m.overrun {
+			continue
+		}
+		m.found.guessing = true
+		known := strings.Split(effect.Fill(goal, "\x00"), "\x00")
+		for _, target := range slices.Sorted(maps.Keys(m.rules)) {
+			if m.spend(visitCost) && strings.HasPrefix(target, known[0]) && strings.HasSuffix(target, known[len(known)-1]) {
+				m.build(target)
+			}
+		}
+		m.found.guessing = false
 	}
 }
 

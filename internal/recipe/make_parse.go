@@ -126,7 +126,8 @@ func (p *makeParser) statement(line string) {
 		p.arms = p.arms[:max(0, len(p.arms)-1)]
 	case "include", "-include", "sinclude":
 		p.recipe = nil
-		p.include(strings.Fields(p.expand(rest)))
+		// An include takes patterns by itself.
+		p.include(strings.Fields(p.expand(strings.ReplaceAll(rest, "$(wildcard ", "$(strip "))))
 	default:
 		p.recipe = nil
 		if name, isDefine := cutDefine(text); isDefine {

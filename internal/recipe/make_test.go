@@ -56,7 +56,8 @@ var exactExamples = []makeExample{
 
 var cautiousExamples = []makeExample{
 	{"unknown target", "a: ; one\n", "b", ""},
-	{"computed target", "a: ; one\n", effect.Hole, "…"},
+	{"computed target", "a: ; one\n", effect.Hole, "…|one"},
+	{"partly computed target", "a-b: ; one\nb-a: ; two\n", "a-" + effect.Hole, "…|one"},
 	{"unknown values", "a: ; x $(UNSET) $(wildcard *) $(HOME)\n", "a", "x … … ${HOME}"},
 	{"recursive make", "a: ; $(MAKE) -C d b\n", "a", "make -C d b"},
 	{"both arms of a recipe", "a:\nifdef X\n\tone\nelse\n\ttwo\nendif\n\tthree\n", "a", "one|two|three"},

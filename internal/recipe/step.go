@@ -12,4 +12,6 @@ type Step struct {
 	Line int
 	// Dir is empty, or a folder relative to where the tool runs.
 	Dir string
+	// Guessed is set if the step runs only should a computed goal name its target.
+	Guessed bool
 }

@@ -97,6 +97,9 @@ func (f *frame) idleBuiltin(s *state, argv []effect.Word) flow {
 	if name == "wait" && unproven != "" {
 		s = s.forgettingOnly(textsOf(argv[1:]))
 	}
+	if name == "wait" && len(argv) == 1 && !f.mayNotRun {
+		f.endJobs(nil)
+	}
 	if name == "jobs" && len(argv) > 2 && argv[1].Text == "-x" {
 		f.execute(s, nil, argv[2:])
 	}

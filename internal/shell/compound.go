@@ -69,13 +69,14 @@ func (f *frame) andOr(command *syntax.BinaryCmd, s *state) flow {
 func (f *frame) pipeline(command *syntax.BinaryCmd, s *state) flow {
 	statement, rest := operands(command, isPipe)
 	stage := *f
+	defer f.endJobs(command)
 	for _, link := range rest {
 		if !f.canGoOn() {
 			return either(s)
 		}
 		output, mark := &sink{}, len(f.effects)
 		stage.out, stage.mayNotPrint = output, false
-		stage.inSubshell(func(inner *frame) flow { return inner.statement(statement, s) }, s)
+		stage.alongside(statement, s, command)
 		if link.Op == syntax.PipeAll {
 			output.write(unknownStream)
 		}

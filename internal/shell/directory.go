@@ -16,7 +16,7 @@ func (f *frame) cdBuiltin(s *state, argv []effect.Word) flow {
 	if target.Text == "" {
 		return either(s)
 	}
-	if cdPath, ok := s.variable("CDPATH"); ok && len(cdPath.values) > 0 && !path.IsAbs(target.Text) {
+	if cdPath, ok := s.variable("CDPATH"); ok && effect.Join(cdPath.values, "") != "" && !path.IsAbs(target.Text) {
 		target = effect.Word{Text: effect.Hole + "/" + target.Text}
 	}
 	// The shell removes ".." from the text first, and asks the kernel only if that leads nowhere.

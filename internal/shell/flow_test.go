@@ -63,3 +63,13 @@ func TestFolders(t *testing.T) {
 		{"bash tested.sh", "read tested.sh; ./tested.sh; read missing; cat x; read missing/x; read x"},
 	})
 }
+
+func TestAScriptFindsItsFolder(t *testing.T) {
+	checkRows(t, []row{
+		{`bash -c 'p "$(cd sub >/dev/null 2>&1 && pwd)"'`, "read sub; pwd; p sub"},
+		{`bash -c 'p "$(cd sub &>/dev/null && pwd)"'`, "read sub; pwd; p sub"},
+		{`bash -c 'p "$(cd sub 2>&1 >/dev/null && pwd)"'`, "read sub; pwd; p …"},
+		{`p "$(CDPATH= cd sub && pwd)"`, "CDPATH=; read sub; pwd; p sub"},
+		{`zsh -c 'p ${0:A:h} ${0:a}' inner/d.txt`, "p sub/deep inner/d.txt"},
+	})
+}

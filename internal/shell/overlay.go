@@ -23,6 +23,12 @@ type overlay struct {
 	copies []folderCopy
 	// changed counts the changes, and consulted how often a script or a glob depended on them.
 	changed, consulted int
+
+	// jobs holds those that may still be running, and openJobs counts those being followed.
+	jobs     []job
+	openJobs int
+	// watched holds the files whose text a job has depended on.
+	watched []string
 }
 
 type folderCopy struct{ from, to string }
@@ -34,6 +40,8 @@ type change struct {
 	hint     *effect.Hint
 	link     string
 	isFolder bool
+	// isRaced is set once a job wrote the file, since that write may come after any other.
+	isRaced bool
 }
 
 func (o *overlay) entry(name string) *change {
@@ -110,7 +118,9 @@ func (o *overlay) isUnsure(name string) bool {
 
 // versions returns what a file may contain by now.
 func (o *overlay) versions(name string) []stream {
-	o.consulted++
+	if o.consulted++; o.openJobs > 0 {
+		o.watched = append(o.watched, name)
+	}
 	if changed := o.entries[name]; changed != nil {
 		return changed.versions
 	}
@@ -146,7 +156,9 @@ func (f *frame) noteWrite(place *effect.Path, content stream, appends bool) {
 		written = f.changes.versions(content.file)
 	}
 	changed := f.changes.entry(name)
-	if !appends && !f.mayNotRun {
+	changed.isRaced = changed.isRaced || f.changes.openJobs > 0
+	keepsOld := f.mayNotRun || changed.isRaced && !appends
+	if !appends && !keepsOld {
 		changed.hint = nil
 	}
 	changed.hint = joinHints(changed.hint, linesHint(content))
@@ -160,13 +172,16 @@ func (f *frame) noteWrite(place *effect.Path, content stream, appends bool) {
 	} else if appends {
 		written = slices.Concat(changed.versions, written)
 	}
-	if f.mayNotRun {
+	if keepsOld {
 		written = appendMissing(changed.versions, written)
 	}
 	if len(written) > maxVersions {
 		written = []stream{changed.versions[0], unknownStream}
 	}
-	changed.versions = written
+	if !slices.Equal(changed.versions, written) {
+		changed.versions = written
+		f.revisitJobs(func(j job) bool { return slices.Contains(j.files, name) })
+	}
 }
 
 // text is one possible content of a file.

@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/program"
 )
 
 // redirection gathers what a statement's redirects do to its input and output.
@@ -36,6 +37,10 @@ func (f *frame) redirected(statement *syntax.Stmt, s *state) flow {
 		return f.command(statement.Cmd, s)
 	}
 	inner := f.copy()
+	if f.out != nil && f.discardsOutput(statement) {
+		inner.out = nil
+		return inner.redirected(statement, s)
+	}
 	r := redirection{expander: f.expander(s), inner: inner}
 	for _, redirect := range statement.Redirs {
 		r.apply(redirect)
@@ -87,6 +92,19 @@ func (f *frame) redirected(statement *syntax.Stmt, s *state) flow {
 		result.failed = union(result.failed, []*state{r.state})
 	}
 	return result
+}
+
+// discardsOutput reports whether a simple command is sure to print nothing, as in cd "$dir" >/dev/null 2>&1 && pwd.
+// zsh would copy the output into a pipe all the same, and dash has no &>.
+func (f *frame) discardsOutput(statement *syntax.Stmt) bool {
+	if _, isSimple := statement.Cmd.(*syntax.CallExpr); f.mayBeZsh() || !isSimple || isExec(statement.Cmd) {
+		return false
+	}
+	first := statement.Redirs[0]
+	silences := first.Op == syntax.RdrOut || first.Op == syntax.RdrAll && f.source.dialect == program.Bash
+	return silences && first.N == nil && first.Word.Lit() == "/dev/null" && !slices.ContainsFunc(statement.Redirs[1:], func(r *syntax.Redirect) bool {
+		return r.N == nil || r.N.Value != "2"
+	})
 }
 
 // noteExpanded tells the redirects of a simple command the state in which its words leave the shell.

@@ -107,8 +107,7 @@ func (f *frame) statement(statement *syntax.Stmt, s *state) flow {
 		return either(s)
 	}
 	if statement.Background || statement.Coprocess || statement.Disown {
-		background := here.branch()
-		background.inSubshell(func(inner *frame) flow { return inner.redirected(statement, s) }, s)
+		here.branch().alongside(statement, s, nil)
 		return either(s)
 	}
 	if len(s.traps) > 0 {

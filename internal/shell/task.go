@@ -90,6 +90,9 @@ func (f *frame) makefile(s *state, file effect.Word, args []effect.Word) {
 			job.stored = false
 			return f.input().Text, true
 		}
+		if strings.ContainsAny(name, "*?[") && effect.Known(name) {
+			return "include " + effect.Join(f.aside().expander(s).glob(effect.Word{Text: name}, name), " "), true
+		}
 		var all strings.Builder
 		for _, text := range f.texts(disk.Real(&f.changes, disk.Join(s.dir, name))) {
 			job.stored = job.stored && text.stored
@@ -122,13 +125,19 @@ func (f *frame) runTask(s *state, job task, steps []recipe.Step) {
 	// A task that the call wrote needs no second approval either, but what is computed in it is a maybe.
 	inner.incidental, inner.out, inner.in = true, nil, unknownStream
 	for _, step := range steps {
+		runner := inner
+		if step.Guessed && f.stored {
+			continue // what a script on disk computes is no sign
+		} else if step.Guessed {
+			runner = inner.doubting("the target's name is computed")
+		}
 		file := job.file
 		if step.File != "" {
 			file = disk.Join(job.dir, step.File)
 		}
 		start := s.child("sh", job.args)
 		start.dir = disk.Join(job.dir, step.Dir)
-		inner.process(&source{
+		runner.process(&source{
 			text: step.Text, dialect: program.Sh, via: f.step(),
 			file: f.shown(file), linesBefore: step.Line - 1, stored: job.stored,
 		}, start)

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 	"mvdan.cc/sh/v3/pattern"
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/wicket/wicket/internal/disk"
 	"github.com/wicket/wicket/internal/effect"
 )
 
@@ -27,7 +29,7 @@ func (x *expander) transformed(p *syntax.ParamExp, values []effect.Word) []effec
 		return x.eachText(values, x.replacer(p.Repl))
 	case len(p.Modifiers) > 0:
 		for _, modifier := range p.Modifiers {
-			values = x.eachText(values, func(text string) string { return modified(text, modifier.Value) })
+			values = x.eachText(values, func(text string) string { return x.modified(text, modifier.Value) })
 		}
 	case p.Exp != nil:
 		return x.eachText(values, x.operator(p.Exp))
@@ -53,8 +55,17 @@ func (x *expander) eachText(values []effect.Word, change func(string) string) []
 
 func anyText(string) string { return effect.Hole }
 
-func modified(text, modifier string) string {
+func (x *expander) modified(text, modifier string) string {
 	switch modifier {
+	case "a", "A":
+		if text == "" || !effect.Known(x.state.dir) {
+			return effect.Hole
+		}
+		// Both remove ".." from the text first, and start from the real folder.
+		if text = disk.Join(disk.Real(&x.changes, x.state.dir), text); modifier == "A" {
+			return cmp.Or(x.resolve("/", effect.Word{Text: text}, true).Real, effect.Hole)
+		}
+		return text
 	case "h":
 		return path.Dir(text)
 	case "t":

@@ -93,6 +93,8 @@ func (p *invocation) use(use program.Use) {
 		p.starting(f).script(s, p.call.Spec.Language, use.Word, use.Args)
 	case program.PackageScript:
 		f.packageScript(s, use.Word, use.Args)
+	case program.WorkspaceScript:
+		f.workspaceScript(s, use.Word, use.Args)
 	case program.Makefile:
 		f.makefile(s, use.Word, use.Args)
 	case program.Manifest:
@@ -101,6 +103,7 @@ func (p *invocation) use(use program.Use) {
 		p.gitAlias(f, use)
 	case program.StoresGitSetting:
 		p.gitSettings = append(p.gitSettings, use.Word.Text)
+		f.revisitJobs(func(job) bool { return true })
 	case program.Placeholder, program.GitSetting: // read by the use that they belong to
 	default:
 		f.unknown(effect.Commands, "an argument's role is not understood")

@@ -41,7 +41,7 @@ var grammar = map[string][]string{
 	"literal": {
 		"x", `p\ush`, `'pu'"sh"`, `$'pu\x73h'`, `$'a\tb\101'`, `"a\$b\c"`, `''`, "{push,x}", "p{u,}sh", "{1..3}", "{a,b{c,d}}", `\{a,b}`, "{,x}",
 		"n*", ".e*", "no?es", "[m-o]otes", "*/notes", "**/notes", "~", "~/notes", "k=~/x", "{~,x}/y", "~+", "$((1+2*3))", "$((1<<2+1))", "$[1+1]", "pu\\⏎sh", `$"x"`,
-		`$'pu\sh'`, `$'push\0'x`, `$'\x{70}ush'`,
+		"pus{h..'h'}", "{1..$#}", "x{+..-}y{2..$((1))}", `$'pu\sh'`, `$'push\0'x`, `$'\x{70}ush'`,
 	},
 	"parameter": {
 		"${v}", "$1", "$2", "${3}", "$@", "$*", "$#", "${@:2}", "$e", "${a[@]}", "${a[*]}", "${a[1]}", "${a[-1]}", "$a", "${a[@]:1}", "${#v}",
@@ -97,6 +97,7 @@ var grammar = map[string][]string{
 		"printf '%s\\n' «'child» >s§; «shell» s§ «word»", "cat >s§ <<'E§'⏎«list»⏎E§⏎. ./s§", "source <(printf '%s\\n' «'list»)",
 		"printf '#!/bin/sh\\n%s\\n' «'child» >s§; chmod +x s§; ./s§", "echo ok >s§; «status» && echo danger >>s§; sh s§",
 		`: >s§; n§=; while n§=x$n§; [ "$n§" != xxx ]; do sh s§; echo other § >s§; done`,
+		"echo other § >s§; echo ok >s§ | sh s§", "echo ok >s§; sh s§ & echo danger § >s§; wait",
 		"sh ./relay.sh «word»", "./release.sh", ". ./settings.sh", "bash ./enter.sh",
 		"[ -n \"$BASH\" ] && shopt -s expand_aliases; alias a§=«'probe»⏎eval a§ x",
 	},

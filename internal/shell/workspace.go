@@ -1,0 +1,77 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/wicket/wicket/internal/disk"
+	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/recipe"
+)
+
+// workspaceScript follows a script in each package of the workspace that one of the filters may select, or with none in all.
+func (f *frame) workspaceScript(s *state, script effect.Word, filters []effect.Word) {
+	if !effect.Known(s.dir) || f.elsewhere {
+		return
+	}
+	root, patterns := f.workspace(disk.Real(&f.changes, s.dir))
+	inner := f.doubting("the command may select this package")
+	inner.out = nil
+	for _, folder := range inner.memberFolders(root, patterns) {
+		member := s.copy()
+		member.dir = disk.Join(root, folder)
+		for _, text := range f.texts(disk.Child(member.dir, "package.json")) {
+			name := recipe.ReadPackage([]byte(text.content)).Name
+			if len(filters) == 0 || slices.ContainsFunc(filters, func(filter effect.Word) bool { return maySelect(filter.Text, name, folder) }) {
+				inner.packageScript(member, script, nil)
+				break
+			}
+		}
+	}
+}
+
+// workspace returns the nearest folder that lists packages, with its patterns for them.
+func (f *frame) workspace(dir string) (root string, patterns []string) {
+	for root = dir; ; root = path.Dir(root) {
+		for _, text := range f.texts(disk.Child(root, "pnpm-workspace.yaml")) {
+			patterns = append(patterns, recipe.PnpmMembers([]byte(text.content))...)
+		}
+		for _, text := range f.texts(disk.Child(root, "package.json")) {
+			patterns = append(patterns, recipe.ReadPackage([]byte(text.content)).Members...)
+		}
+		if len(patterns) > 0 || root == path.Dir(root) {
+			return root, patterns
+		}
+	}
+}
+
+// memberFolders returns the folders, from root, that the patterns name. A ** stands for one level or two.
+func (f *frame) memberFolders(root string, patterns []string) []string {
+	var folders []string
+	for _, pattern := range patterns {
+		for _, levels := range [...]string{"*", "*/*"} {
+			glob := path.Join(strings.ReplaceAll(pattern, "**", levels), "package.json")
+			for _, file := range f.expander(&state{dir: root}).glob(effect.Word{Text: glob}, glob) {
+				folders = append(folders, path.Dir(file.Text))
+			}
+			if !strings.Contains(pattern, "**") {
+				break
+			}
+		}
+	}
+	slices.Sort(folders)
+	return slices.Compact(folders)
+}
+
+// maySelect is true of every package for a filter that goes by dependencies, by changes or by exclusion.
+func maySelect(filter, name, folder string) bool {
+	if !effect.Known(filter) || strings.ContainsAny(filter, "![{") || strings.Contains(filter, "..") || strings.Contains(filter, "**") {
+		return true
+	}
+	filter = path.Clean(filter)
+	return slices.ContainsFunc([]string{name, path.Base(name), folder, path.Dir(folder)}, func(known string) bool {
+		matches, _ := path.Match(filter, known)
+		return matches
+	})
+}
