@@ -146,7 +146,7 @@ func (s *Suggester) exactRisk(q question, words []string) (risk string, isLocal 
 	}
 	for _, use := range call.Uses {
 		switch {
-		case use.Role == program.PackageScript || use.Role == program.Makefile:
+		case use.Role == program.PackageScript || use.Role == program.WorkspaceScript || use.Role == program.Makefile:
 			return taskRisk, false
 		case use.Role == program.Script && isProjectFile(disk.Join(command.Dir, use.Word.Text)):
 			return scriptRisk, true
