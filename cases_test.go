@@ -42,7 +42,7 @@ func TestCases(t *testing.T) {
 	// Either variable would lead out of the throwaway home.
 	t.Setenv("CLAUDE_CONFIG_DIR", "")
 	t.Setenv("XDG_STATE_HOME", "")
-	for _, name := range []string{"client", "promises", "reports", "spellings", "send"} {
+	for _, name := range []string{"client", "promises", "reports", "shell", "spellings", "send"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			lines, err := os.ReadFile(filepath.Join("testdata", "cases", name+".jsonl"))
