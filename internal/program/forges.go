@@ -78,7 +78,7 @@ var forges = []Spec{
 			{
 				Names: "repo", Operands: textOperands,
 				Sub: []Spec{
-					{Names: "create new", Nature: effect.Mutates, Options: []Option{{Names: "-d|--description -s|--source", Value: Text}, {Names: "--push"}}, Operands: textOperands, Refine: pushesIfAsked},
+					{Names: "create new", Nature: effect.Mutates, Options: []Option{{Names: "-d|--description -s|--source -r|--remote", Value: Text}, {Names: "--push --private -c|--clone"}}, Operands: textOperands, Refine: pushesIfAsked},
 					{Names: "edit", Nature: effect.Mutates, Options: []Option{{Names: "-d|--description --visibility", Value: Text}}, Operands: textOperands},
 					{Names: "clone", Nature: effect.Mutates, Operands: []Role{Text, Touches, Text}},
 					{Names: "fork", Nature: effect.Mutates, Operands: textOperands},
