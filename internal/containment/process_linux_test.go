@@ -102,12 +102,12 @@ func TestASignalDuringTheStartEndsTheRun(t *testing.T) {
 		w.inside("true")
 		whole, before := time.Since(began), w.snapshot()
 		const tries = 40
-		for try := range time.Duration(tries) {
+		for try := range tries {
 			// A lost signal lets it run to its end.
 			cmd, output := w.sandboxed("exec sleep 30"), &strings.Builder{}
 			cmd.SysProcAttr.Setpgid, cmd.Stderr = true, output
 			must(t, cmd.Start())
-			time.Sleep(whole * try / tries)
+			time.Sleep(whole * time.Duration(try) / tries)
 			must(t, syscall.Kill([]int{-cmd.Process.Pid, -cmd.Process.Pid, cmd.Process.Pid}[try%3], syscall.SIGTERM))
 			_ = cmd.Wait() // the status is checked
 			if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signal() != syscall.SIGTERM && status.ExitStatus() != 143 || output.Len() > 0 {
