@@ -42,7 +42,10 @@ func (f Finder) Code(language program.Language, code string) (Send, bool) {
 			return found, true
 		}
 	}
-	if holdsAny(seen.functions, clickers) {
+	if found, ok := seen.helperCommand(); ok {
+		return found, true
+	}
+	if holdsAny(seen.functions, clickers) && (!seen.visitsLoopback || seen.visitsOther) {
 		if at := slices.IndexFunc(seen.labels, labelSends); at >= 0 {
 			return onElement("clicks", seen.labels[at]), true
 		}
@@ -67,8 +70,8 @@ func (e *evidence) requests() []request {
 	}
 	if e.writesElsewhere {
 		paths, variables := e.paths, e.variables
-		// Code that names a server on this machine most likely adds its paths to that, and tests its own webhook.
-		if slices.ContainsFunc(e.addresses, func(url string) bool { return strings.Contains(url, "://") && parseAddress(url).loopback() }) {
+		// Code that names a server on this machine, or has a test client, most likely adds its paths to that, and tests its own webhook.
+		if holdsAny(e.signs, testClients) || slices.ContainsFunc(e.addresses, func(url string) bool { return strings.Contains(url, "://") && parseAddress(url).loopback() }) {
 			paths, variables = nil, slices.DeleteFunc(variables, vocabulary("webhook").has)
 		}
 		all = append(all, request{urls: append(paths, effect.Hole), writes: true, source: strings.Join(variables, " ")})

@@ -17,7 +17,7 @@ func (f Finder) Command(source string, command *effect.Command, input string) (S
 		return Send{}, false
 	}
 	name, call := path.Base(command.Argv[0].Text), program.Parse(command.Argv)
-	if len(call.Flags) == 1 && vocabulary("--help --version").has(call.Flags[0].Names) && !call.Flags[0].HasValue {
+	if asksForHelp(name, call) {
 		return Send{}, false
 	}
 	var r request
@@ -30,6 +30,8 @@ func (f Finder) Command(source string, command *effect.Command, input string) (S
 		r = httpieRequest(call, input)
 	case forgeAPI.programs.has(name) && len(words) > 1 && words[0].Text == "api":
 		return forgeRequest(call, words[1].Text, input)
+	case name == "az" && begins(words, []string{"rest"}):
+		r = azureRequest(command.Argv)
 	case call.Spec.Language == program.AppleScript:
 		return f.appleScript(call, input)
 	case browserPrograms.has(name):
@@ -41,13 +43,36 @@ func (f Finder) Command(source string, command *effect.Command, input string) (S
 		return Send{}, false
 	case name == "git" && begins(words, []string{"send-email"}):
 		return patchMail(command.Argv[1:])
-	case usesTestServer(name, call):
+	case usesTestServer(name, call), name == "aws" && usesEmulator(call):
 		return Send{}, false
 	default:
 		return listedCommand(name, call, input)
 	}
 	r.source = variableNames(source)
 	return f.request(r)
+}
+
+// asksForHelp holds only where no other option can take the word for its value.
+func asksForHelp(name string, call *program.Call) bool {
+	switch {
+	case len(call.Flags) == 0:
+		return name == "aws" && len(call.Operands) > 0 && call.Operands[len(call.Operands)-1].Text == "help"
+	case len(call.Flags) > 1 || call.Flags[0].HasValue:
+		return false
+	}
+	option := call.Flags[0].Names
+	return vocabulary("--help --version").has(option) || option == "-h" && forgeAPI.programs.has(name) || option == "--generate-cli-skeleton" && name == "aws"
+}
+
+// usesEmulator reports whether aws is pointed at this machine, where LocalStack and its kin listen.
+func usesEmulator(call *program.Call) bool {
+	isLocal := false
+	for _, flag := range call.Flags {
+		if flag.Is("--endpoint-url") {
+			isLocal = parseAddress(flag.Value.Text).loopback()
+		}
+	}
+	return isLocal && !call.MayHideOption
 }
 
 // variableNames keeps what follows each dollar sign, so that a path or a body is not taken for a variable.

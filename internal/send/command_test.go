@@ -90,6 +90,23 @@ func TestCommandsThatSend(t *testing.T) {
 		aws --region eu-west-1 sns publish --message hi
 		aws pinpoint-sms-voice-v2 send-text-message
 		az communication email send --to jo@example.com
+		az rest --method post --url https://graph.microsoft.com/v1.0/me/sendMail --body @m.json
+		aws --endpoint-url https://sns.a.test sns publish --message hi
+		aws --endpoint-url http://localhost:4566 sns publish --endpoint-url §
+		aws sns publish --topic-arn a --message help
+		m365 outlook mail send --to jo@example.com
+		acli jira workitem comment create --key A-1 --body hi
+		gh repo create a/b --public --source=. --push
+		gh repo edit --visibility public
+		gh pr comment 4 --body -h
+		curl -d body=hi https://git.a.test/api/v4/projects/1/merge_requests/2/notes
+		curl -d @c.json §/rest/api/3/issue/A-1/comment
+		curl -d @c.json §/repos/a/b/issues/4/comments
+		curl -d text=hi https://app.asana.com/api/1.0/tasks/1/stories
+		curl -d @m.json https://gmail.googleapis.com/gmail/v1/users/me/drafts/send
+		curl -d @m.json https://gmail.googleapis.com/gmail/v1/users/me/messages/§
+		curl -X POST https://graph.microsoft.com/v1.0/me/messages/1/reply
+		curl -d @m.json https://graph.microsoft.com/v1.0/chats/1/messages
 		stripe refunds create --charge ch_1
 		twilio api:core:messages:create --to +15550100
 		osascript -e tell~application~"Messages" -e send~"hi"~to~buddy~"Jo" -e end~tell`) {
@@ -152,6 +169,19 @@ func TestCommandsThatPass(t *testing.T) {
 		gh api -X GET search/issues -f q=x
 		gh api graphql -f query={viewer{login}} -F n=§
 		aws ses list-identities
+		aws ses send-email help
+		aws sns publish --generate-cli-skeleton
+		aws --endpoint-url=http://localhost:4566 sns publish --topic-arn a --message hi
+		az rest --url https://graph.microsoft.com/v1.0/me/messages
+		gh pr merge -h
+		gh repo create a/b --private
+		curl https://git.a.test/api/v4/projects/1/merge_requests
+		curl -d title=x http://localhost:8929/api/v4/projects/1/issues
+		curl -d @q.json §/rest/api/3/search/jql
+		curl -d @l.json https://gmail.googleapis.com/gmail/v1/users/me/messages/§/modify
+		curl -d @q.json https://www.googleapis.com/calendar/v3/freeBusy
+		curl -d @f.json https://graph.microsoft.com/v1.0/me/messages/1/move
+		curl -d @q.json https://dev.azure.com/a/b/_apis/wit/wiql
 		stripe charges list
 		osascript -e display~notification~"send"`) {
 		if found, ok := testFinder.Command("", commandOf(line), ""); ok {

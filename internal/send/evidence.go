@@ -21,6 +21,12 @@ type evidence struct {
 	documents []string
 	labels    []string
 	details   details
+	// helperCalls holds the calls of bare functions: the name, and then the arguments.
+	helperCalls [][]string
+	// defined holds the names that the code gives to its own functions and variables.
+	defined map[string]bool
+	// visitsLoopback and visitsOther tell which pages a browser is sent to. One that is open already is another.
+	visitsLoopback, visitsOther bool
 	// namesTestServer and namesOtherServer tell where the calls that name a mail server lead.
 	namesTestServer, namesOtherServer bool
 }
@@ -40,6 +46,8 @@ type codeCall struct {
 	// connects is set for a call that names a mail server, with the literals that it gives.
 	connects     bool
 	server, port string
+	// words holds the name and the arguments of a bare function.
+	words []string
 	// depth counts the open parentheses that only group.
 	depth, commas int
 }
@@ -55,7 +63,7 @@ type codeReader struct {
 }
 
 func readCode(language program.Language, code string) *evidence {
-	r := codeReader{calls: []codeCall{{}}}
+	r := codeReader{calls: []codeCall{{}}, evidence: evidence{defined: map[string]bool{}}}
 	r.signs, r.functions = map[string]bool{"php": language == program.PHP}, map[string]bool{}
 	r.needsParentheses = language == program.Python || language == program.JavaScript || language == program.PHP
 	for kind, text := range program.CodeTokens(language, code) {
@@ -65,9 +73,11 @@ func readCode(language program.Language, code string) *evidence {
 		switch token := r.tokens[i]; token.kind {
 		case program.Name:
 			r.noteServer(i)
+			r.noteArgument(i)
 			r.readName(i)
 		case program.String:
 			r.noteServer(i)
+			r.noteArgument(i)
 			r.readString(i)
 		case program.Regexp:
 			r.labels = append(r.labels, token.text)
@@ -89,6 +99,26 @@ func (r *codeReader) text(i int) string {
 	return r.tokens[i].text
 }
 
+// literal returns the string that begins at a token, or "".
+func (r *codeReader) literal(i int) string {
+	if r.text(i) == `("` {
+		i++
+	}
+	if i >= len(r.tokens) || r.tokens[i].kind != program.String {
+		return ""
+	}
+	return r.tokens[i].text
+}
+
+func (r *codeReader) noteVisit(function string, firstArgument int) {
+	switch {
+	case function == "goto" && parseAddress(r.literal(firstArgument)).loopback():
+		r.visitsLoopback = true
+	case function == "goto", vocabulary("connect connectovercdp").has(function), !r.visitsLoopback && clickers.has(function):
+		r.visitsOther = true
+	}
+}
+
 func (r *codeReader) innermost() *codeCall { return &r.calls[len(r.calls)-1] }
 
 func (r *codeReader) readName(i int) {
@@ -99,12 +129,16 @@ func (r *codeReader) readName(i int) {
 	}
 	r.name, r.signs[name] = name, true
 	r.noteVariable(written)
+	if r.text(i+1) == "=" {
+		r.defined[name] = true
+	}
 	call := r.innermost()
 	switch next := r.text(i + 1); {
 	case vocabulary("def function func sub").has(r.text(i - 1)):
-		r.name = ""
+		r.name, r.defined[name] = "", true
 	case next == "(" || !r.needsParentheses:
 		r.functions[name], r.functions[r.receiver+"."+name] = true, true
+		r.noteVisit(name, i+2)
 		if next != "(" && posters.has(name) && r.text(i-1) != "\n" && i > 0 {
 			call.asks, call.writes = true, true
 		}
@@ -126,7 +160,7 @@ func (r *codeReader) readSymbol(i int) {
 	switch call := r.innermost(); r.text(i) {
 	case "(":
 		if i > 0 && r.tokens[i-1].kind == program.Name {
-			r.openCall()
+			r.openCall(i + 1)
 		} else {
 			call.depth++
 		}
@@ -159,19 +193,26 @@ func (r *codeReader) readSecondArgument(i int) {
 	call.reusable = call.reusable || call.function == "fetch"
 }
 
-func (r *codeReader) openCall() {
+func (r *codeReader) openCall(firstArgument int) {
 	call := codeCall{function: r.name, receiver: r.receiver}
-	call.writes = posters.has(r.name) && !routers.has(r.receiver) || updaters.has(r.name) && httpClients.has(r.receiver)
+	call.writes = posters.has(r.name) && !routers.has(r.receiver) ||
+		updaters.has(r.name) && (httpClients.has(r.receiver) || strings.HasPrefix(r.literal(firstArgument), "https://"))
 	call.asks = call.writes || requesters.has(r.name)
 	call.reusable = vocabulary("request curlinit").has(r.name)
 	full := r.receiver + "." + r.name
 	call.connects = smtpConnectors.has(r.name) || smtpConnectors.has(full) || !r.needsParentheses && smtpPackageConnectors.has(full)
+	if r.receiver == "" {
+		call.words = []string{r.name}
+	}
 	r.calls = append(r.calls, call)
 }
 
 func (r *codeReader) closeCall() {
 	call := *r.innermost()
 	r.calls = r.calls[:len(r.calls)-1]
+	if len(call.words) > 1 {
+		r.helperCalls = append(r.helperCalls, call.words)
+	}
 	switch {
 	case call.connects && isTestServer(call.server, call.port):
 		r.namesTestServer = true
@@ -201,6 +242,11 @@ func (r *codeReader) readString(i int) {
 		r.signs["application:"+squash(text)] = true
 	}
 	r.noteDocument(text)
+	if method, _, isRoute := strings.Cut(text, " /"); isRoute && call.function == "request" && writingMethods.has(method) {
+		r.functions[writingRoute] = true
+	} else if call.function == "apicall" && call.commas == 0 {
+		r.functions[strings.ToLower(text)] = true
+	}
 	switch {
 	case writingMethods.has(strings.ToUpper(text)) && (call.asks || r.name == "method" || writingMethods.has(text)):
 		call.asks, call.writes = true, true
@@ -233,9 +279,18 @@ func (r *codeReader) isTarget(i int) bool {
 func (r *codeReader) noteDocument(text string) {
 	if strings.Contains(text, "mutation") {
 		r.documents = []string{"mutation"}
-	} else if r.documents == nil && strings.HasPrefix(strings.TrimSpace(text), "query") && strings.Contains(text, "{") {
+	} else if r.documents == nil && isQuery(strings.TrimSpace(text)) {
 		r.documents = []string{"query{"}
 	}
+}
+
+// isQuery also knows the short form, { viewer { id } }, from JSON and from a format's {name}.
+func isQuery(text string) bool {
+	rest, isShort := strings.CutPrefix(text, "{")
+	if end := strings.IndexAny(rest, `{(}"':`); isShort {
+		return end > 0 && len(splitWords(rest[:end])) > 0 && (rest[end] == '{' || rest[end] == '(')
+	}
+	return strings.HasPrefix(text, "query") && strings.Contains(text, "{")
 }
 
 func (r *codeReader) readShortString(text string) {

@@ -118,6 +118,25 @@ func httpieRequest(call *program.Call, input string) request {
 	return r
 }
 
+// azureRequest reads az rest.
+func azureRequest(argv []effect.Word) (r request) {
+	for i, arg := range argv {
+		option, value, attached := strings.Cut(arg.Text, "=")
+		if !attached && i+1 < len(argv) {
+			value = argv[i+1].Text
+		}
+		switch option {
+		case "-m", "--method":
+			r.writes = r.writes || isWriting(value)
+		case "-u", "--url", "--uri":
+			r.urls = append(r.urls, value)
+		case "-b", "--body":
+			r.bodies = append(r.bodies, value)
+		}
+	}
+	return r
+}
+
 // forgeRequest reads gh api and glab api. Any server that they reach is a forge, so the public one stands for it.
 func forgeRequest(call *program.Call, endpoint, input string) (Send, bool) {
 	r, _ := forgeAPI.read(call, input)

@@ -39,7 +39,7 @@ var services = []service{
 	{style: procedures, places: "slack.com/api api.telegram.org bsky.social/xrpc bsky.network/xrpc"},
 	{style: rest, what: mails, places: "api.sendgrid.com mailgun.net api.resend.com api.postmarkapp.com api.mailjet.com api.brevo.com " +
 		"api.sendinblue.com api.sparkpost.com api.mailchimp.com mandrillapp.com api.mailersend.com send.api.mailtrap.io api.smtp2go.com " +
-		"api.elasticemail.com app.loops.so/api api.customer.io a.klaviyo.com api.buttondown.com api.mailchannels.net api.fastmail.com " +
+		"api.elasticemail.com app.loops.so/api api.customer.io a.klaviyo.com api.buttondown.com api.mailchannels.net api.fastmail.com api.hubapi.com/marketing " +
 		"gmail.googleapis.com googleapis.com/gmail googleapis.com/upload/gmail email.*.amazonaws.com communication.azure.com"},
 	{style: rest, places: "discord.com/api discordapp.com/api chat.googleapis.com graph.microsoft.com googleapis.com/calendar " +
 		"fcm.googleapis.com api.push.apple.com onesignal.com/api api.onesignal.com sns.*.amazonaws.com twilio.com nexmo.com api.vonage.com " +
@@ -50,12 +50,44 @@ var services = []service{
 		"dev.to/api api.tumblr.com api.pinterest.com open.tiktokapis.com googleapis.com/youtube googleapis.com/upload/youtube " +
 		"public-api.wordpress.com api.bufferapp.com"},
 	{style: forge, places: "api.github.com uploads.github.com gitlab.com/api api.bitbucket.org codeberg.org/api api.linear.app " +
-		"atlassian.net/rest atlassian.net/wiki"},
+		"atlassian.net/rest atlassian.net/wiki dev.azure.com api.trello.com app.asana.com/api api.clickup.com api.notion.com/v1/comments"},
 	{style: rest, what: pays, places: "api.stripe.com paypal.com connect.squareup.com braintreegateway.com braintree-api.com adyen.com " +
 		"adyenpayments.com api.razorpay.com api.mollie.com api.paddle.com api.lemonsqueezy.com chargebee.com/api api.gocardless.com " +
 		"api.checkout.com api.wise.com api.transferwise.com b2b.revolut.com merchant.revolut.com api.mercury.com api.dwolla.com " +
 		"api.venmo.com api.paystack.co api.flutterwave.com api.mercadopago.com plaid.com/transfer myshopify.com/admin " +
 		"api.coinbase.com api.exchange.coinbase.com api.commerce.coinbase.com api.binance.com api.kraken.com api.alpaca.markets"},
+}
+
+// ownServerPaths begin the API of a forge, a tracker or a chat server that people host under names of their own.
+const ownServerPaths vocabulary = "/api/v3/repos/ /api/v1/repos/ /api/v4/projects/ /rest/api/2/issue /rest/api/3/issue /rest/api/latest/issue " +
+	"/api/v4/posts /api/v1/chat.postMessage /api/v1/statuses /_matrix/client/v3/rooms/ /_matrix/client/r0/rooms/"
+
+// filing lists the writing requests that only search, or sort what is the user's own. Each path is the end of one, and may have a "*".
+var filing = [...]struct {
+	domain string
+	paths  vocabulary
+}{
+	{"googleapis.com", "labels labels/* drafts/r* messages/*/modify threads/*/modify messages/batchModify */trash */untrash v3/freeBusy"},
+	{"graph.microsoft.com", "messages/*/move messages/*/createReply messages/*/createReplyAll messages/*/createForward me/messages " +
+		"mailFolders search/query calendar/getSchedule findMeetingTimes"},
+	{"dev.azure.com", "wit/wiql wit/workitemsbatch"},
+}
+
+func onlyFiles(to address) bool {
+	for _, known := range filing {
+		for pattern := range strings.FieldsSeq(string(known.paths)) {
+			if covers(known.domain, to.host) && endsIn(to.path, pattern) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func endsIn(name, pattern string) bool {
+	parts := strings.Split(name, "/")
+	same, _ := path.Match(pattern, path.Join(parts[max(0, len(parts)-1-strings.Count(pattern, "/")):]...))
+	return same
 }
 
 // service returns the entry that covers the address. The user's hosts come first, since they make no exception.

@@ -41,7 +41,7 @@ const (
 func labelSends(label string) bool {
 	words := splitWords(label[:min(len(label), maxLabelLength)])
 	words = withoutPlace(words)
-	if fieldNouns.has(lastOf(words)) && !vocabulary("button btn").hasAny(words) {
+	if namesField(words) {
 		return false
 	}
 	filler := func(word string) bool { return word == "" || buttonFiller.has(word) || prepositions.has(word) }
@@ -52,7 +52,8 @@ func labelSends(label string) bool {
 		}
 		next := wordAt(words, i+1)
 		switch {
-		case viewNouns.hasAny(after) && !slices.Contains(after, "now"), buttonVerbs.has(word) && refusals.has(wordAt(words, i-1)):
+		case viewNouns.hasAny(after) && !slices.Contains(after, "now"), buttonVerbs.has(word) && refusals.has(wordAt(words, i-1)),
+			wordAt(words, i-2) == "how" && wordAt(words, i-1) == "to":
 		case buttonVerbs.has(word),
 			buttonNouns.has(word) && (filler(wordAt(words, i-1)) && filler(next) || next == "button" && wordAt(words, i-1) != "new"),
 			confirmingVerbs.has(word) && confirmedNouns.hasAny(after[:min(len(after), 2)]):
@@ -60,6 +61,13 @@ func labelSends(label string) bool {
 		}
 	}
 	return false
+}
+
+// namesField is false for "Send icon beside the message field", where the field only tells the place.
+func namesField(words []string) bool {
+	place := slices.IndexFunc(words, func(word string) bool { return placeWords.has(word) && word != "on" })
+	isField := fieldNouns.has(lastOf(words)) || lastOf(words) == "box" && vocabulary("input text").has(wordAt(words, len(words)-2))
+	return isField && !vocabulary("button btn icon arrow").hasAny(words) && (place < 0 || !slices.Contains(words[place:], "the"))
 }
 
 // withoutPlace drops "in the Send dialog" after Cancel or a field. After OK or an icon, the place is what tells.

@@ -29,7 +29,7 @@ const (
 	quietProcedures vocabulary = "history replies info test members session"
 	// sendPaths are so typical of a service that they give away a computed host.
 	sendPaths vocabulary = "/api/webhooks/ /services/T /v1/charges /v1/refunds /v1/payouts /v1/transfers /v1/payment_intents " +
-		"/Messages.json /api/v1/statuses /m.room.message"
+		"/Messages.json /m.room.message /repos/"
 	// sendVariables are the words by which a variable's name gives away a computed host.
 	sendVariables vocabulary = "webhook slack discord telegram teams mattermost ntfy stripe paypal twilio sendgrid mailgun mastodon zapier"
 )
@@ -71,17 +71,26 @@ func (f Finder) reaches(to address, writes, hinted bool) string {
 		if service.sends(to, writes) {
 			return cmp.Or(service.what, "posts to "+to.host)
 		}
-	case to.computed() && writes:
-		typical := slices.ContainsFunc(strings.Fields(string(sendPaths)), func(part string) bool { return strings.Contains(to.path, part) })
-		if typical || hinted || namesSend(lastSegment(to), "") {
+	case !writes || to.loopback():
+	case to.computed():
+		if holdsPart(to.path, sendPaths+" "+ownServerPaths) || hinted || namesSend(lastSegment(to), "") {
 			return "posts to a computed address that looks like a mail, chat or payment service"
 		}
+	case holdsPart(to.path, ownServerPaths):
+		return "posts to " + to.host
 	}
 	return ""
 }
 
+func holdsPart(text string, parts vocabulary) bool {
+	return slices.ContainsFunc(strings.Fields(string(parts)), func(part string) bool { return strings.Contains(text, part) })
+}
+
 func (s service) sends(to address, writes bool) bool {
 	last := lastSegment(to)
+	if s.style != inbox && onlyFiles(to) {
+		return false
+	}
 	switch s.style {
 	case trigger:
 		return true

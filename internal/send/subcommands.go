@@ -16,9 +16,12 @@ var subcommands = []subcommand{
 	{"gh glab hub", "release create|new", publishes, "--draft"},
 	{"gh glab", "release edit|upload", publishes, ""},
 	{"gh glab", "gist|snippet create|new|edit", publishes, ""},
-	{"gh", "repo sync", commits, ""},
+	{"gh", "repo sync|edit", commits, ""},
+	{"gh glab", "repo create|new", publishes, "--private"},
 	{"hub tea", "pull-request|comment", notifies, ""},
 	{"jira", "issue create|edit|assign|move|comment", notifies, ""},
+	{"acli", "jira workitem create|edit|assign|transition", notifies, ""},
+	{"acli", "jira workitem comment create|update", notifies, ""},
 	{"manage.py django-admin", "sendtestemail", mails, ""},
 
 	{"aws", "ses|sesv2|pinpoint-email send-*", mails, ""},
@@ -29,6 +32,9 @@ var subcommands = []subcommand{
 	{"az", "communication chat message send", messages, ""},
 	{"az", "repos pr create|update|set-vote", notifies, ""},
 	{"az", "boards work-item create|update", notifies, ""},
+	{"m365", "outlook mail send", mails, ""},
+	{"m365", "teams message send", messages, ""},
+	{"m365", "teams chat message send", messages, ""},
 	{"gcloud", "pubsub topics publish", messages, ""},
 	{"gcloud", "alpha|beta pubsub topics publish", messages, ""},
 
@@ -49,7 +55,7 @@ var subcommands = []subcommand{
 	{"slack slack-cli", "chat send", messages, ""},
 	{"toot", "post|reblog", publishes, ""},
 	{"sendemail sendEmail mpack", "", mails, ""},
-	{"telegram-send slackcat", "", messages, ""},
+	{"telegram-send slackcat termux-sms-send", "", messages, ""},
 	{"apprise", "", messages, "--dry-run"},
 }
 

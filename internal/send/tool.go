@@ -156,6 +156,9 @@ func (c toolCall) isBrowser() bool {
 func (c toolCall) click() (Send, bool) {
 	keys := strings.ToLower(strings.Join(c.texts("key"), " "))
 	submits := slices.Contains(c.texts("submit pressenter"), "true") || strings.Contains(keys, "enter") || strings.Contains(keys, "return")
+	if shortcut, ok := c.sendingShortcut(); ok {
+		return onElement("presses", shortcut), true
+	}
 	typed := c.does(typingVerbs)
 	if !c.does(clickingVerbs) && (!typed || !submits) {
 		return Send{}, false
@@ -174,6 +177,19 @@ func (c toolCall) click() (Send, bool) {
 	return Send{}, false
 }
 
+// sendingShortcut finds Ctrl+Enter, which sends in most mail, chat and review pages.
+func (c toolCall) sendingShortcut() (string, bool) {
+	if !c.isBrowser() || !c.does("press key hotkey") {
+		return "", false
+	}
+	for _, keys := range c.texts("key text") {
+		if words := splitWords(keys); vocabulary("control ctrl meta cmd command").hasAny(words) && vocabulary("enter return").has(lastOf(words)) {
+			return keys, true
+		}
+	}
+	return "", false
+}
+
 func (f Finder) toolCode(c toolCall) (Send, bool) {
 	if !c.does(runningVerbs) {
 		return Send{}, false
@@ -185,6 +201,10 @@ func (f Finder) toolCode(c toolCall) (Send, bool) {
 	for _, code := range c.texts(codeFields) {
 		if found, ok := f.Code(language, code); ok {
 			return found, true
+		}
+		// The code is run on an element that only the call describes.
+		if element := wordAt(c.texts("element"), 0); labelSends(element) && holdsAny(readCode(language, code).functions, clickers) {
+			return onElement("clicks", element), true
 		}
 	}
 	return Send{}, false

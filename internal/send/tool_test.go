@@ -28,6 +28,11 @@ func TestToolInputs(t *testing.T) {
 		{"mcp__playwright__browser_evaluate", `{"function": "() => document.title"}`, ""},
 		{"mcp__playwright__browser_evaluate", `{"function": "() => all.find(b => b.textContent === 'Publish').click()"}`, `clicks "Publish"`},
 		{"mcp__playwright__browser_run_code", `{"code": "await page.getByRole('button', { name: 'Send' }).click()"}`, `clicks "Send"`},
+		{"mcp__playwright__browser_evaluate", `{"function": "el => el.click()", "element": "Publish button"}`, `clicks "Publish button"`},
+		{"mcp__playwright__browser_evaluate", `{"function": "el => el.disabled", "element": "Publish button"}`, ""},
+		{"mcp__playwright__browser_press_key", `{"key": "ControlOrMeta+Enter"}`, `presses "ControlOrMeta+Enter"`},
+		{"mcp__chrome__computer", `{"action": "key", "text": "cmd+Return"}`, `presses "cmd+Return"`},
+		{"mcp__playwright__browser_press_key", `{"key": "Enter"}`, ""},
 		{"mcp__web__batch", `{"steps": [{"action": "left_click", "selector": "#send"}]}`, `clicks "#send"`},
 		{"mcp__stagehand__act", `{"action": "Click the Post button"}`, `clicks "Click the Post button"`},
 
@@ -77,13 +82,13 @@ func TestLabels(t *testing.T) {
 			"Send button", "Send to Jo", "Review and send", "Pay $20", "Publish", "Post", "Blue Post button", "Place your order", "Buy now",
 			"Transfer", "Transfer $500", "Confirm payment", "Merge pull request", `[data-testid="tweetButton"]`, "Send button in the Mail tab",
 			"OK button in the Send dialog", "Send button next to the message field", "Cancel order button in the dialog", "Click on Send",
-			"Close the tip on the left and send", "Send draft button in the toolbar",
+			"Close the tip on the left and send", "Send draft button in the toolbar", "Send icon next to the message field", "Click Send in the compose box",
 		},
 		false: {
 			"Sent folder", "Payment history", "Transfer history", "Send settings", "Post title", "First post link", "New post button",
 			"Orders", "Sort order", "Save draft", "Submit", "Add to cart", "Add payment method", "Comment field",
 			"Send to field", "Cancel button in the Send dialog", "Click on the close icon of the Pay dialog", "Amount field in the Send money form",
-			"Pay from dropdown", "Don't send", "Undo send",
+			"Pay from dropdown", "Don't send", "Undo send", "Comment input box", "How to send mail",
 		},
 	} {
 		for _, label := range labels {
