@@ -135,7 +135,9 @@ func (x *expander) checkOperand(word *syntax.Word, where quoting) {
 			}
 		case *syntax.Lit:
 			substitutes := strings.Contains(part.Value, "<(") || strings.Contains(part.Value, ">(") || strings.HasPrefix(part.Value, "=(")
-			if substitutes || where == unquoted && x.mayBeZsh() && strings.ContainsAny(part.Value, "{(") {
+			// zsh expands such braces even in a here-string.
+			hasList := where == inValue && strings.Contains(part.Value, "{") && strings.ContainsAny(part.Value, ",.")
+			if substitutes || x.mayBeZsh() && (hasList || where == unquoted && strings.ContainsAny(part.Value, "{(")) {
 				x.unknown(effect.Commands, "a bracket inside an expansion may be syntax")
 			}
 		}

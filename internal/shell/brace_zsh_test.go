@@ -12,6 +12,8 @@ func TestRangesThatOnlyZshExpands(t *testing.T) {
 		{"n=999; p {1..$n}", "p {1..999}; p …"},
 		{"p x{a..$(q)}", "q; p x{a..…}; p x…"},
 		{`n=3; p "{1..$n}" \{1..$n} {ab..$n} @{1}..@{$n}`, "p {1..3} {1..3} {ab..3} @{1}..@{3}"},
+		{"e=; p <<<${e:-{a,b}}", "COMMANDS; p"},
+		{"e=; v=${e:-{}}; p", "p"},
 		{"bash -c 'n=3; p {1..$n}'", "p {1..3}"},
 	})
 }

@@ -73,3 +73,10 @@ func TestAScriptFindsItsFolder(t *testing.T) {
 		{`zsh -c 'p ${0:A:h} ${0:a}' inner/d.txt`, "p sub/deep inner/d.txt"},
 	})
 }
+
+func TestDashStopsAtAnExpansionOfBash(t *testing.T) {
+	checkRows(t, []row{
+		{`sh -c 'p "$(v=${a[0]}; echo x)"'`, "p …"},
+		{`bash -c 'p "$(v=${a[0]}; echo x)"'`, "p x"},
+	})
+}

@@ -8,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/program"
 )
 
 // lookup returns a variable's or special parameter's values. It returns none if the call unset it.
@@ -77,6 +78,9 @@ func (x *expander) parameter(b *fieldBuilder, p *syntax.ParamExp, where quoting)
 	x.depth++
 	defer func() { x.depth-- }()
 
+	if x.source.dialect == program.Sh && (p.Index != nil || p.Slice != nil || p.Repl != nil || p.Excl) {
+		x.mayAbort(x.state) // dash lacks these
+	}
 	values, separate := x.selected(p)
 	if p.Exp != nil {
 		x.checkOperand(p.Exp.Word, where)
