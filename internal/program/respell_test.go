@@ -4,6 +4,7 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/wicket/wicket/internal/effect"
 )
@@ -47,4 +48,19 @@ func TestRespellingThatIsNotFollowed(t *testing.T) {
 			t.Errorf("%q is followed", command)
 		}
 	}
+}
+
+func FuzzRespelling(f *testing.F) {
+	for _, command := range []string{`sed s/\(a\)*/\1&/g;s|b||`, "tr a-c[:upper:] x", "cut -d. -f1,2-", "base64 -d"} {
+		f.Add(command, "a.b")
+	}
+	f.Fuzz(func(t *testing.T, command, line string) {
+		respell := Parse(effect.Literal(strings.Split(command, " ")...)).Respelling()
+		if respell == nil {
+			return
+		}
+		if got := respell(line); len(got) > max(maxRespelled, utf8.UTFMax*len(line)) {
+			t.Errorf("%q makes %d bytes of %q", command, len(got), line)
+		}
+	})
 }
