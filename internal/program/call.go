@@ -106,6 +106,11 @@ func (c *Call) values(name string) []effect.Word {
 // Known reports whether the table has the program.
 func (c *Call) Known() bool { return c.Program != &unlisted }
 
+// IsWindowsNamesake reports whether the table has the program only without its ".exe". It may be quite another one, as sort.exe is.
+func (c *Call) IsWindowsNamesake() bool {
+	return strings.HasSuffix(c.name, windowsSuffix) && c.Known() && !wordlist.Has(c.Program.Names, c.name)
+}
+
 // distrust records the first reason why the table's promise does not hold.
 func (c *Call) distrust(why string) {
 	if c.Unproven == "" {

@@ -36,7 +36,8 @@ func (f *frame) execute(s *state, env, argv []effect.Word) {
 	}
 	folder, _ := path.Split(argv[0].Text)
 	isLocal := folder != "" && !slices.Contains(systemFolders, folder)
-	if isLocal && call.Known() {
+	isStranger := isLocal || call.IsWindowsNamesake()
+	if isStranger && call.Known() {
 		distrust(command, "it is not the system's "+path.Base(argv[0].Text))
 	}
 	if why := cmp.Or(dumpsEnvironment(argv), dumpsEnvironment([]effect.Word{f.in.Word})); why != "" && !command.Launches {
@@ -63,7 +64,7 @@ func (f *frame) execute(s *state, env, argv []effect.Word) {
 		f.print(unknownStream)
 		return
 	}
-	if isLocal {
+	if isStranger {
 		inner = inner.aside()
 		inner.out = nil
 		f.print(unknownStream)
