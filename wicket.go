@@ -141,8 +141,14 @@ func (p *Policy) Decide(call Call) Decision {
 	if err != nil {
 		return newDecision(decide.Failed(err))
 	}
-	converted.Away, _ = state.Open(policy.Places.State).Away()
-	return newDecision(decide.Decide(policy, converted, thisMachine()))
+	decision := decide.Decide(policy, converted, thisMachine())
+	// Away mode changes no allow, so most calls need not look for it.
+	if decision.Verdict != decide.Allow {
+		if converted.Away, _ = state.Open(policy.Places.State).Away(); converted.Away {
+			decision = decide.Decide(policy, converted, thisMachine())
+		}
+	}
+	return newDecision(decision)
 }
 
 func thisMachine() decide.Machine {

@@ -2,6 +2,7 @@ package wicket_test
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -59,4 +60,18 @@ func TestAPolicyCanBeShared(t *testing.T) {
 		})
 	}
 	group.Wait()
+}
+
+func TestAwayModeDeniesWhatWouldBeAsked(t *testing.T) {
+	h := newHarness(t, `{"wicket": {"sendGate": {"enabled": true}}}`, wicket.CheckpointOptions{})
+	policy, err := h.Policy()
+	must(t, err)
+	send := wicket.Call{Tool: "mcp__mail__send_email", Mode: wicket.ModeBypass}
+	for _, unattended := range []wicket.Verdict{wicket.Ask, wicket.Deny} {
+		got := []wicket.Verdict{policy.Decide(bash("ls")).Verdict, policy.Decide(bash("make")).Verdict, policy.Decide(send).Verdict}
+		if want := []wicket.Verdict{wicket.Allow, unattended, unattended}; !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+		h.write("home/.local/state/wicket/away.json", `{"version": 1}`)
+	}
 }

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -70,9 +71,11 @@ func (p project) load(b *testing.B) *wicket.Policy {
 
 func commandInput(b *testing.B, command string) json.RawMessage {
 	b.Helper()
-	input, err := json.Marshal(map[string]string{"command": command})
-	if err != nil {
+	var input bytes.Buffer
+	encoder := json.NewEncoder(&input)
+	encoder.SetEscapeHTML(false) // no client or model writes & as \u0026
+	if err := encoder.Encode(map[string]string{"command": command}); err != nil {
 		b.Fatal(err)
 	}
-	return input
+	return bytes.TrimSpace(input.Bytes())
 }

@@ -70,7 +70,8 @@ func (r *Rule) Allows(run *Run) []*effect.Effect {
 	}
 	var allowed []*effect.Effect
 	current := run.Effect
-	for i, part := range slices.Backward(pattern.parts) {
+	for i := len(pattern.parts) - 1; i >= 0; i-- {
+		part := &pattern.parts[i]
 		moves := slices.ContainsFunc(pattern.parts[:i], func(p simplePattern) bool { return p.words[0] == "cd" || p.words[0] == "pushd" })
 		if current == nil || !part.allows(current.Command, r.Source, moves) || !r.IsExact() && !part.names(current.Command.Unread) {
 			return nil

@@ -34,6 +34,9 @@ func (r *Rule) NamesTool(name string) bool {
 	if r.Tool == name {
 		return true
 	}
+	if name != "" && r.Tool != "" && r.Tool[0] != name[0] && r.Tool[0] != '*' {
+		return false
+	}
 	if strings.IndexByte(r.Tool, '*') >= 0 {
 		return wildcard(r.Tool, name) || IsMCP(r.Tool) && r.List != Allow && wildcard(r.Tool+"__*", name)
 	}

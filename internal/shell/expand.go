@@ -70,7 +70,13 @@ func (x *expander) fields(words []*syntax.Word) []effect.Word {
 }
 
 func isPlain(literal string) bool {
-	return !strings.ContainsAny(literal, `\*?[{(<~$`+standInBytes) && literal[0] != '='
+	for i := range len(literal) {
+		// Most bytes are letters, and a search of the list for each would cost more than all else about a word.
+		if char := literal[i]; (char < 'a' || char > 'z') && strings.IndexByte(`\*?[{(<~$`+standInBytes, char) >= 0 {
+			return false
+		}
+	}
+	return literal[0] != '='
 }
 
 // text expands a word that is neither split nor globbed.

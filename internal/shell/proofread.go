@@ -74,6 +74,7 @@ func (p *proofreader) visit(node syntax.Node) bool {
 		p.checkDocument(node)
 	case *syntax.CallExpr:
 		p.doubtIf(len(node.Args) > 0 && p.mayBeZsh() && opensBlockInZsh(node.Args[0]), "a command begins with a brace")
+		return len(node.Assigns) > 0 || slices.ContainsFunc(node.Args, hasStructure) // most commands have nothing more to visit
 	case *syntax.TimeClause:
 		p.doubtIf(node.Stmt != nil && strings.HasPrefix(p.text[offset(p.text, node.Stmt.Pos()):], "-"), "time has an option")
 	case *syntax.CoprocClause:
@@ -82,6 +83,13 @@ func (p *proofreader) visit(node syntax.Node) bool {
 		p.doubtIf(slices.ContainsFunc(node.Exprs, hasShellOperator), "an operator of let is not quoted")
 	}
 	return true
+}
+
+func hasStructure(word *syntax.Word) bool {
+	return slices.ContainsFunc(word.Parts, func(part syntax.WordPart) bool {
+		_, isLiteral := part.(*syntax.Lit)
+		return !isLiteral
+	})
 }
 
 // followsElement is true for the redirect in {name[subscript]}>file, whose subscript bash evaluates.
