@@ -26,14 +26,18 @@ func (j *judge) newApprover(mode settings.Mode, rules []*rule.Rule) *approver {
 	if mode == settings.Bypass {
 		return a
 	}
+	initials, candidates := rule.InitialsOf(j.runs), make([]*rule.Rule, 0, 32)
 	for _, r := range rules {
+		if initials.MayHold(r) {
+			candidates = append(candidates, r)
+		}
 		if r.Specifier == "" && a.wholeTool == nil && (r.NamesTool(j.call.Tool) || r.Tool == "Bash" && j.tool.class == runsShell) && !a.isSuspended(r) {
 			a.wholeTool = r
 		}
 	}
 	for _, run := range j.runs {
 		if run != nil && !run.Incidental {
-			a.findRule(run, rules)
+			a.findRule(run, candidates)
 		}
 	}
 	return a
@@ -42,9 +46,6 @@ func (j *judge) newApprover(mode settings.Mode, rules []*rule.Rule) *approver {
 // findRule notes the first rule that allows a command, also for the commands before it that the rule spells out.
 func (a *approver) findRule(run *rule.Run, rules []*rule.Rule) {
 	for _, r := range rules {
-		if !r.MayName(run) {
-			continue
-		}
 		allowed := r.Allows(run)
 		if len(allowed) == 0 || a.isSuspended(r) || run.Command.NeedsExactRule && !r.IsExact() {
 			continue

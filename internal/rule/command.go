@@ -16,17 +16,30 @@ type Run struct {
 	program  string // the program's base name
 	computed bool   // whether that name has unknown parts
 	target   string // the base name of the program's file, which differs if it is called through a link
-	initials initials
+	initials Initials
 	call     *program.Call
 }
 
-// initials is a set of the letters that names of programs begin with. It rules out most rules in one step.
-type initials uint64
+// Initials is a set of the letters that names of programs begin with. It rules out most rules in one step.
+type Initials uint64
 
 // noInitial marks a rule that is about no command.
-const noInitial initials = 1 << 63
+const noInitial Initials = 1 << 63
 
-func initialOf(name string) initials { return 1 << (program.Initial(name) % 63) }
+func initialOf(name string) Initials { return 1 << (program.Initial(name) % 63) }
+
+// InitialsOf unites those of the runs that are not nil.
+func InitialsOf(runs []*Run) (all Initials) {
+	for _, run := range runs {
+		if run != nil {
+			all |= run.initials
+		}
+	}
+	return all
+}
+
+// MayHold is false for a rule that is about none of the programs.
+func (i Initials) MayHold(r *Rule) bool { return r.initial&^i == 0 }
 
 // NewRun prepares a Run effect.
 func NewRun(e *effect.Effect) *Run {
@@ -43,7 +56,7 @@ func NewRun(e *effect.Effect) *Run {
 }
 
 // MayName is a quick test of whether the rule can be about the command. Only such a rule is ever compiled.
-func (r *Rule) MayName(run *Run) bool { return r.initial&^run.initials == 0 && r.mayName(run) }
+func (r *Rule) MayName(run *Run) bool { return run.initials.MayHold(r) && r.mayName(run) }
 
 func (r *Rule) mayName(run *Run) bool {
 	if r.program == "" {

@@ -60,7 +60,7 @@ type Rule struct {
 	Line      int
 
 	program  string   // a Bash rule's program, if it can be told without compiling
-	initial  initials // empty if the rule may be about any program
+	initial  Initials // empty if the rule may be about any program
 	compile  sync.Once
 	hasColon bool
 	command  *commandPattern

@@ -12,8 +12,8 @@ func (f *frame) subshell(statements []*syntax.Stmt, s *state) {
 
 // inSubshell runs body in a copy of the shell, and returns the states that the copy ends in.
 func (f *frame) inSubshell(body func(*frame) flow, s *state) []*state {
-	inner, own := f.copy(), new([2]jumps)
-	inner.loop, inner.function, inner.exits, inner.aborts = deadEnd(f.loop), deadEnd(f.function), &own[0], &own[1]
+	inner := f.copy()
+	inner.loop, inner.function, inner.exits, inner.aborts = deadEnd(f.loop), deadEnd(f.function), f.newJumps(), f.newJumps()
 	ends := body(inner).all()
 	for _, jump := range [...]*jumps{inner.loop, inner.function, inner.exits, inner.aborts} {
 		if jump.taken() {

@@ -176,8 +176,9 @@ func (f *frame) keepCode(code effect.Code) {
 
 // AnalyzeCode lists what a script in another language than shell shows signs of starting or opening.
 func AnalyzeCode(language program.Language, code string, around Surroundings) []*effect.Effect {
-	a := &analysis{Surroundings: around, steps: baseSteps, storedSteps: baseSteps, changes: overlay{Files: around.Files}, stock: takeFrameStock()}
-	defer a.stock.giveBack()
+	a := newAnalysis(around)
+	defer a.end()
+	a.changes = overlay{Files: around.Files}
 	top, start := &frame{analysis: a, source: &source{}, in: unknownStream}, &state{dir: around.Dir}
 	interpreter := top.emit(&effect.Effect{Kind: effect.Run, Command: &effect.Command{Argv: effect.Literal("-"), Dir: around.Dir}})
 	top.within(interpreter).codeUses(start, language, code, nil)

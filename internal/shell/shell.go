@@ -42,8 +42,9 @@ func Analyze(effects []*effect.Effect, command string, around Surroundings) ([]*
 	if len(command) > MaxCommandBytes {
 		return nil, errors.New("the command is longer than the limit of 1 MiB")
 	}
-	a := &analysis{Surroundings: around, effects: effects, steps: baseSteps, storedSteps: baseSteps, stock: takeFrameStock()}
-	defer a.stock.giveBack()
+	a := newAnalysis(around)
+	defer a.end()
+	a.effects = effects
 	a.pass(command, program.Bash)
 	if a.zshDiffers {
 		a.pass(command, program.Zsh)
@@ -63,7 +64,7 @@ type analysis struct {
 	Surroundings
 	effects []*effect.Effect
 	err     error
-	stock   *frameStock
+	stock   *stock
 
 	steps, storedSteps int
 	// gaveUp holds the sources whose unfinished analysis was reported.

@@ -40,7 +40,7 @@ func (f *frame) process(source *source, start *state) {
 
 func (f *frame) processAs(reading *shReading, source *source, start *state) {
 	inner := *f
-	inner.loop, inner.function, inner.exits, inner.tested, inner.sh = nil, nil, &jumps{}, false, reading
+	inner.loop, inner.function, inner.exits, inner.tested, inner.sh = nil, nil, f.newJumps(), false, reading
 	inner.errorReturns = false
 	ends := inner.evaluate(source, start).all()
 	inner.runTraps(slices.Concat(ends, inner.exits.states, inner.exits.passed))
@@ -49,7 +49,7 @@ func (f *frame) processAs(reading *shReading, source *source, start *state) {
 // evaluate follows source in the current shell, as eval does.
 func (f *frame) evaluate(source *source, s *state) flow {
 	inner := *f
-	inner.source, inner.stored, inner.aborts = source, f.stored || source.stored, &jumps{}
+	inner.source, inner.stored, inner.aborts = source, f.stored || source.stored, f.newJumps()
 	if !source.isCall {
 		if inner.depth++; inner.depth > MaxNesting {
 			f.tooDeep()
