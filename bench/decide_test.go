@@ -3,6 +3,7 @@ package bench
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,7 +24,7 @@ func decideInLoop(b *testing.B, policy *wicket.Policy, command string, want wick
 func BenchmarkDecide(b *testing.B) {
 	for _, size := range []struct{ rules, copies int }{{200, 1}, {2000, 1}, {200, 10}, {200, 100}} {
 		b.Run(fmt.Sprintf("rules=%d/command=%dx", size.rules, size.copies), func(b *testing.B) {
-			decideInLoop(b, newProject(b, size.rules).load(b), strings.Repeat(typicalCommand+"\n", size.copies), wicket.Allow)
+			decideInLoop(b, newProject(b, size.rules).load(b), strings.Join(slices.Repeat([]string{typicalCommand}, size.copies), "\n"), wicket.Allow)
 		})
 	}
 }

@@ -86,7 +86,9 @@ func newJudge(policy *settings.Policy, call Call, machine Machine) *judge {
 		executable: machine.Executable, inSandbox: machine.InSandbox, getenv: machine.Getenv,
 		project: disk.Slash(policy.Places.Project), home: disk.Slash(policy.Places.Home),
 	}
-	j.dir = disk.Join(j.project, cmp.Or(disk.Slash(call.Dir), j.project))
+	if j.dir = j.project; call.Dir != "" {
+		j.dir = disk.Join(j.project, disk.Slash(call.Dir))
+	}
 	if len(call.Granted) > 0 && policy.AllowManagedRulesOnly == nil {
 		j.allow = slices.Concat(policy.Allow, call.Granted)
 	}

@@ -204,7 +204,7 @@ func (p *simplePattern) allows(command *effect.Command, source *Source, moves bo
 			return false
 		}
 		text := strings.Join(texts, separator)
-		if p.open && effect.MatchStars(pattern+separator+star, text, star) {
+		if p.open && effect.MatchStars(p.joinedOpen, text, star) {
 			return true
 		}
 		return effect.MatchStars(pattern, text, star) && (!p.open || !strings.Contains(pattern, star))

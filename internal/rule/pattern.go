@@ -35,9 +35,9 @@ type simplePattern struct {
 	words []string
 	// open is set when any further arguments may follow.
 	open bool
-	// allWords is env and words, and joined their text.
-	allWords []string
-	joined   string
+	// allWords is env and words, joined their text, and joinedOpen that with any further arguments.
+	allWords           []string
+	joined, joinedOpen string
 	// meaning is set for denies and asks.
 	meaning *meaning
 }
@@ -91,6 +91,7 @@ func compileCommand(r *Rule) *commandPattern {
 		}
 		part.allWords = append(slices.Clip(part.env), part.words...)
 		part.joined = strings.Join(part.allWords, separator)
+		part.joinedOpen = part.joined + separator + star
 		if r.List != Allow {
 			part.meaning = compileMeaning(part)
 		}
