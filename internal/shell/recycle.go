@@ -2,7 +2,7 @@ package shell
 
 import "sync"
 
-// stock holds as much as a short command needs of what an analysis allocates most.
+// stock holds what an analysis allocates most.
 // None of it outlives the analysis, so the next one uses it again.
 type stock struct {
 	analysis  analysis
@@ -29,23 +29,36 @@ func (a *analysis) end() {
 	stocks.Put(s)
 }
 
+const (
+	// rowItems is enough for a short command.
+	rowItems = 20
+	// maxRows bounds what a long one keeps from being collected.
+	maxRows = 128
+)
+
 type shelf[T any] struct {
-	items [20]T
-	used  int
+	rows []*[rowItems]T
+	used int
 }
 
 // take returns a zero value.
 func (s *shelf[T]) take() *T {
-	if s.used == len(s.items) {
+	row, place := s.used/rowItems, s.used%rowItems
+	if row == maxRows {
 		return new(T)
 	}
-	s.used++
-	return &s.items[s.used-1]
+	if s.used++; row == len(s.rows) {
+		s.rows = append(s.rows, new([rowItems]T))
+	}
+	return &s.rows[row][place]
 }
 
 func (s *shelf[T]) empty() {
-	clear(s.items[:s.used])
-	s.used = 0
+	for row := 0; s.used > 0; row++ {
+		count := min(s.used, rowItems)
+		clear(s.rows[row][:count])
+		s.used -= count
+	}
 }
 
 // copy returns a frame like f, for an inner piece to change.
