@@ -98,7 +98,7 @@ func (c *Call) singleDash() bool { return (c.Spec.Traits | c.Program.Traits).Has
 func (c *Call) addWithValue(flag Flag, rest []effect.Word) []effect.Word {
 	flag.operandsBefore = len(c.Operands)
 	if !flag.HasValue && !flag.Option.Traits.Has(Attached) {
-		count := flag.Option.Before + 1
+		count := int(flag.Option.Before) + 1
 		if len(rest) < count {
 			c.distrust("option " + flag.Names + " lacks its value")
 			c.addFlag(flag)

@@ -16,6 +16,12 @@ type Spec struct {
 	Names string
 	// Nature holds only if every option and operand is understood; otherwise the command is opaque.
 	Nature effect.Nature
+	// Prints is what is known of the standard output.
+	Prints Output
+	// Language is that of the program's Code and Script values.
+	Language Language
+	// Last, if set, is the role of the last of two or more operands.
+	Last Role
 	// Traits hold for every use of the program. A subcommand has its own.
 	Traits Trait
 	// Options lists every option that the program is known to take.
@@ -24,18 +30,12 @@ type Spec struct {
 	// With none listed, an operand makes the command opaque.
 	// For a program with subcommands, it applies when the first operand is not one.
 	Operands []Role
-	// Last, if set, is the role of the last of two or more operands.
-	Last Role
 	// Default is the operand that applies when no operand has a path role.
 	Default string
 	// Sub lists the subcommands.
 	Sub []Spec
 	// Version lists the arguments, beside --version and --help, that alone only print.
 	Version string
-	// Prints is what is known of the standard output.
-	Prints Output
-	// Language is that of the program's Code and Script values.
-	Language Language
 	// Skip is how to leave a name out of a recursive read, with %s for the name.
 	// SkipDir is set if a folder takes another form.
 	Skip, SkipDir string
@@ -56,7 +56,7 @@ type Option struct {
 	// Value is the role of the option's value. Zero means that it takes none.
 	Value Role
 	// Before counts the plain values ahead of that one, as in jq --rawfile NAME FILE.
-	Before int
+	Before uint8
 	// Traits are what giving the option adds to the call.
 	Traits Trait
 	// Means lists the options that this one stands for when rules are matched.
