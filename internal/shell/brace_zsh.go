@@ -64,7 +64,7 @@ func (x *expander) rangeItems(inside string) []string {
 		if effect.Known(inside) && !holdsOnly(inside, "0123456789-.") {
 			return nil
 		}
-		return []string{unknownLike(inside)}
+		return several(unknownLike(inside))
 	}
 	if max(first, last)-min(first, last) >= maxRange {
 		return []string{effect.Hole}
@@ -79,16 +79,24 @@ func (x *expander) rangeItems(inside string) []string {
 	return items
 }
 
+// several stands for a range of unknown length. One token alone would count as at most one word when it is printed.
+func several(mark string) []string {
+	if mark != effect.Tame {
+		return []string{mark}
+	}
+	return []string{mark, mark}
+}
+
 // numbersOf expands a range of numbers that are not negative.
 func (x *expander) numbersOf(sequence string) []string {
 	word := &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: "{" + sequence + "}"}}}
 	if !effect.Known(sequence) || !syntax.SplitBraces(word) {
-		return []string{effect.Tame}
+		return several(effect.Tame)
 	}
 	var items []string
 	for item, err := range expand.BracesSeq(nil, word) {
 		if err != nil || len(items) == maxRange || !x.spend(1) {
-			return []string{effect.Tame}
+			return several(effect.Tame)
 		}
 		items = append(items, item.Lit())
 	}
