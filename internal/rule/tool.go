@@ -34,19 +34,19 @@ func (r *Rule) NamesTool(name string) bool {
 	if r.Tool == name {
 		return true
 	}
+	// Every rule is asked at each call, and most differ at once.
 	if name != "" && r.Tool != "" && r.Tool[0] != name[0] && r.Tool[0] != '*' {
 		return false
 	}
-	if strings.IndexByte(r.Tool, '*') >= 0 {
+	if strings.Contains(r.Tool, "*") {
 		return wildcard(r.Tool, name) || IsMCP(r.Tool) && r.List != Allow && wildcard(r.Tool+"__*", name)
 	}
 	if !IsMCP(r.Tool) {
 		return false
 	}
-	rest, begins := strings.CutPrefix(name, r.Tool)
-	tool, onServer := strings.CutPrefix(rest, "__")
+	tool, onServer := strings.CutPrefix(name, r.Tool+"__")
 	// With "__" in a server's name, an allow for one server or tool could name another server.
-	return begins && onServer && (r.List != Allow || strings.Count(r.Tool, "__") == 1 && !strings.Contains(tool, "__"))
+	return onServer && (r.List != Allow || strings.Count(r.Tool, "__") == 1 && !strings.Contains(tool, "__"))
 }
 
 // Parameter splits a specifier of the form name:value. Only deny and ask rules can have one.

@@ -179,10 +179,7 @@ func (p *invocation) aliasDefinitions(name string) []text {
 				definitions = append(definitions, text{content: value, stored: config.stored})
 			}
 			for _, include := range recipe.GitIncludes(config.content) {
-				if rest, inHome := strings.CutPrefix(include, "~/"); inHome {
-					include = path.Join(p.Home, rest)
-				}
-				files = append(files, disk.Join(path.Dir(files[i]), include))
+				files = append(files, disk.Join(path.Dir(files[i]), disk.FromHome(p.Home, include)))
 			}
 		}
 	}
