@@ -30,6 +30,7 @@ type sendSearch struct {
 	analyses int
 	// codeBytes counts the carried code that was read.
 	codeBytes int
+	dialogue  *send.Dialogue
 }
 
 func (s *sendSearch) effect(e *effect.Effect) (send.Send, bool) {
@@ -48,8 +49,19 @@ func (s *sendSearch) effect(e *effect.Effect) (send.Send, bool) {
 		return send.Send{What: "may send, since " + e.Gap.Why}, !s.isShellSetUp(e)
 	case e.Kind == effect.Run:
 		return s.command(e, true)
+	case e.Kind == effect.Connect && strings.Contains(e.Origin.Text, "/dev/tcp/"):
+		return s.shellDialogue().With(e.Origin.Text)
 	}
 	return send.Send{}, false
+}
+
+// shellDialogue is all that the call is known to print, since any command may write to a connection of the shell's.
+func (s *sendSearch) shellDialogue() *send.Dialogue {
+	if s.dialogue == nil {
+		texts := append(s.textsReadBy(effect.ReadOnly), s.printedText())
+		s.dialogue = send.ReadDialogue(effect.Display(strings.Join(texts, "\n")))
+	}
+	return s.dialogue
 }
 
 // isShellSetUp reports whether the text that cannot be seen comes from the likes of eval "$(pyenv init -)".
@@ -180,7 +192,7 @@ func (j *judge) fileCode(carried send.Carried, dir string) []effect.Code {
 		}
 	}
 	if slices.ContainsFunc(carried.Files, func(name string) bool { return j.writesMatch(j.codePattern(dir, name)) }) {
-		for _, text := range append(j.copiedTexts(), j.printedText()) {
+		for _, text := range append(j.textsReadBy(effect.EditsFiles), j.printedText()) {
 			codes = append(codes, effect.Code{Language: language, Text: text, Written: true})
 		}
 	}
@@ -221,11 +233,11 @@ func (j *judge) writesMatch(folder, pattern string) bool {
 	})
 }
 
-// copiedTexts returns what the files hold that the call copies or moves.
-func (j *judge) copiedTexts() []string {
+// textsReadBy returns what the files hold that the call's programs of one nature read, such as those that copy or move.
+func (j *judge) textsReadBy(nature effect.Nature) []string {
 	var texts []string
 	for _, e := range j.effects {
-		if e.Kind != effect.Read || e.Parent == nil || e.Parent.Command.Nature != effect.EditsFiles {
+		if e.Kind != effect.Read || e.Parent == nil || e.Parent.Command.Nature != nature {
 			continue
 		}
 		if text, ok := disk.Text(j.files, e.Path.Real, shell.MaxCommandBytes); ok {

@@ -95,6 +95,43 @@ func TestCommandsForOtherMachinesAreRead(t *testing.T) {
 	withSenders("").check(t, "ask "+strings.Repeat("ssh host ls; ", maxRemoteAnalyses+1))
 }
 
+func TestMailOverABareConnection(t *testing.T) {
+	f := withSenders("")
+	f.files["dialogue"] = "MAIL FROM:<al@example.com>\r\nRCPT TO:<jo@example.com>\r\n"
+	f.check(t, `
+		ask   printf 'MAIL FROM:<a@b>\r\nRCPT TO:<jo@example.com>\r\n' | nc -w 5 mx.example.com 2525
+		ask   telnet localhost smtp <<< 'rcpt to: jo@example.com'
+		ask   nc localhost "$PORT" <<< 'RCPT TO:<jo@example.com>'
+		ask   ./compose | socat - TCP:mx.example.com:25,crlf
+		ask   openssl s_client -starttls smtp -connect mx.example.com:587 < dialogue
+		ask   cat dialogue > /dev/tcp/mx.example.com/25
+		ask   exec 3<>/dev/tcp/mx.example.com/25; echo -e "RCPT TO:<$TO>\r" >&3
+		allow nc localhost 1025 <<< 'RCPT TO:<jo@example.com>'
+		allow cat dialogue > /dev/tcp/127.0.0.1/1025
+		allow echo QUIT | nc mx.example.com 25
+		allow cat hosts | nc -zv mx.example.com 25
+		allow openssl s_client -starttls smtp -connect mx.example.com:587
+		allow cat < /dev/null > /dev/tcp/mx.example.com/25
+		allow ./compose | nc db.example.com 6379
+		allow ./compose | openssl rand -hex 25
+	`)
+}
+
+func TestHTTPiePostsWhatTheCallGivesIt(t *testing.T) {
+	withSenders("").check(t, `
+		allow http api.github.com/repos/a/b/issues state==open
+		allow https api.stripe.com/v1/charges limit==3 | jq .
+		allow ./compose | http --ignore-stdin api.stripe.com/v1/charges
+		ask   ./compose | http api.stripe.com/v1/charges
+		ask   http api.stripe.com/v1/charges < quiet.py
+		ask   exec < quiet.py; http api.stripe.com/v1/charges
+		ask   f() { xh api.stripe.com/v1/charges; }; ./compose | f
+		ask   http api.stripe.com/v1/charges amount==500
+		ask   http 'api.stripe.com/v1/charges?amount=500' < /dev/null
+		ask   http api.stripe.com/v1/invoices/in_1/pay
+	`)
+}
+
 func TestSettingUpAShellIsNoSend(t *testing.T) {
 	withSenders("").check(t, `
 		allow eval "$(pyenv init -)"

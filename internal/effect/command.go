@@ -43,7 +43,7 @@ type Command struct {
 	// The same words in a rule name other files.
 	Strayed []string
 
-	// Input is what is known of the standard input, and Code the code in other languages than shell
+	// Input is what is known of the text that the call puts on the standard input, and Code the code in other languages than shell
 	// that the command runs. They are for the send gate.
 	Input string
 	Code  []Code

@@ -141,6 +141,7 @@ var cloudTools = []Spec{
 			{Names: "-y|--yes --debug --verbose --only-show-errors --no-wait"},
 			{Names: "-o|--output -g|--resource-group -n|--name -l|--location --query --subscription", Value: Text},
 		},
+		Sub: []Spec{{Names: "rest", Options: []Option{{Names: "-m|--method -u|--uri|--url -b|--body", Value: Text}}}},
 	},
 	{Names: "fly flyctl", Options: []Option{{Names: "-a|--app -c|--config -t|--access-token", Value: Text}}, Operands: textOperands},
 	{Names: "heroku", Version: "-v", Options: []Option{{Names: "-a|--app -r|--remote", Value: Text}}, Operands: textOperands},

@@ -10,27 +10,7 @@ import (
 var fetchPrograms = []Spec{
 	{
 		Names: "curl", Traits: Abbreviates, Operands: []Role{URL}, Version: "-V -h", Refine: refineCurl,
-		Options: []Option{
-			{Names: "-s|--silent -S|--show-error -f|--fail --fail-with-body --fail-early -L|--location " +
-				"--location-trusted -i|--include -I|--head -v|--verbose -k|--insecure -G|--get -g|--globoff " +
-				"-N|--no-buffer -n|--netrc -q|--disable -4|--ipv4 -6|--ipv6 -0|--http1.0 --http1.1 --http2 --http3 " +
-				"--http2-prior-knowledge --tlsv1.2 --tlsv1.3 --compressed --progress-bar --no-progress-meter " +
-				"--path-as-is --raw --create-dirs --retry-all-errors --retry-connrefused --basic --digest --ntlm " +
-				"--negotiate -Z|--parallel -R|--remote-time -J|--remote-header-name -O|--remote-name " +
-				"--remote-name-all -:|--next --ssl --ssl-reqd"},
-			{Names: "-X|--request -H|--header -d|--data --data-ascii --data-binary --data-raw --data-urlencode " +
-				"--json -F|--form --form-string --url-query --variable -b|--cookie -w|--write-out -u|--user " +
-				"-A|--user-agent -e|--referer -m|--max-time --connect-timeout --retry --retry-delay " +
-				"--retry-max-time --max-redirs --max-filesize --limit-rate -r|--range -C|--continue-at -x|--proxy " +
-				"-U|--proxy-user --proxy-header --noproxy --socks5 --socks5-hostname --resolve --connect-to " +
-				"--interface --proto --proto-default --oauth2-bearer --aws-sigv4 --unix-socket -z|--time-cond " +
-				"-y|--speed-time -Y|--speed-limit -Q|--quote --mail-from --mail-rcpt --output-dir --capath " +
-				"--cacert -E|--cert --key --netrc-file", Value: Text},
-			{Names: "--url", Value: URL},
-			{Names: "-K|--config -T|--upload-file --etag-compare", Value: ReadsOne},
-			{Names: "-o|--output -D|--dump-header -c|--cookie-jar --trace --trace-ascii --stderr --libcurl " +
-				"--etag-save --hsts --alt-svc", Value: Writes},
-		},
+		Options: curlOptions,
 	},
 	{
 		Names: "wget", Traits: Abbreviates, Operands: []Role{URL}, Version: "-V -h", Refine: refineWget,
@@ -56,6 +36,33 @@ var fetchPrograms = []Spec{
 			{Names: "-o|--output", Value: Writes},
 		},
 	},
+	{Names: "curlie", Operands: textOperands, Options: curlOptions, Refine: refineCurlie},
+	{
+		Names: "lwp-request POST", Operands: []Role{URL},
+		Options: []Option{{Names: "-f -a -P -u -U -s -S -e -E -d"}, {Names: "-m -b -t -i -c -p -H -C -o", Value: Text}},
+	},
+}
+
+var curlOptions = []Option{
+	{Names: "-s|--silent -S|--show-error -f|--fail --fail-with-body --fail-early -L|--location " +
+		"--location-trusted -i|--include -I|--head -v|--verbose -k|--insecure -G|--get -g|--globoff " +
+		"-N|--no-buffer -n|--netrc -q|--disable -4|--ipv4 -6|--ipv6 -0|--http1.0 --http1.1 --http2 --http3 " +
+		"--http2-prior-knowledge --tlsv1.2 --tlsv1.3 --compressed --progress-bar --no-progress-meter " +
+		"--path-as-is --raw --create-dirs --retry-all-errors --retry-connrefused --basic --digest --ntlm " +
+		"--negotiate -Z|--parallel -R|--remote-time -J|--remote-header-name -O|--remote-name " +
+		"--remote-name-all -:|--next --ssl --ssl-reqd"},
+	{Names: "-X|--request -H|--header -d|--data --data-ascii --data-binary --data-raw --data-urlencode " +
+		"--json -F|--form --form-string --url-query --variable -b|--cookie -w|--write-out -u|--user " +
+		"-A|--user-agent -e|--referer -m|--max-time --connect-timeout --retry --retry-delay " +
+		"--retry-max-time --max-redirs --max-filesize --limit-rate -r|--range -C|--continue-at -x|--proxy " +
+		"-U|--proxy-user --proxy-header --noproxy --socks5 --socks5-hostname --resolve --connect-to " +
+		"--interface --proto --proto-default --oauth2-bearer --aws-sigv4 --unix-socket -z|--time-cond " +
+		"-y|--speed-time -Y|--speed-limit -Q|--quote --mail-from --mail-rcpt --output-dir --capath " +
+		"--cacert -E|--cert --key --netrc-file", Value: Text},
+	{Names: "--url", Value: URL},
+	{Names: "-K|--config -T|--upload-file --etag-compare", Value: ReadsOne},
+	{Names: "-o|--output -D|--dump-header -c|--cookie-jar --trace --trace-ascii --stderr --libcurl " +
+		"--etag-save --hsts --alt-svc", Value: Writes},
 }
 
 // curlFileValues tells, for each option whose value can name a file, how to find that name.
@@ -189,4 +196,10 @@ func refineHTTPie(call *Call) {
 	if call.Has("--download") && !call.Has("-o") {
 		call.addFetched(".", true)
 	}
+}
+
+// refineCurlie reads HTTPie's operands beside curl's options.
+func refineCurlie(call *Call) {
+	refineHTTPie(call)
+	refineCurl(call)
 }

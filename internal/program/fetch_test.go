@@ -5,6 +5,7 @@ import "testing"
 func TestFetchPrograms(t *testing.T) {
 	checkExamples(t, []example{
 		{"curl -fsSL -H 'A: b' -d x=@y a.test", "opaque; url a.test"},
+		{"curlie -d @.env PUT a.test key@key", "opaque; url a.test; reads-one key; reads-one .env"},
 		{"curl -d@.env a.test", "opaque; url a.test; reads-one .env"},
 		{"curl --data-raw @.env a.test", "opaque; url a.test"},
 		{"curl --data-urlencode k@.env --data-urlencode k=a@b a.test", "opaque; url a.test; reads-one .env"},

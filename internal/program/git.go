@@ -511,6 +511,16 @@ var gitCommands = []Spec{
 		},
 	},
 	{Names: "format-patch", Options: []Option{{Names: "--stdout"}, {Names: "-o|--output-directory --output", Value: Touches, Traits: Changes}}, Operands: revisionOperands},
+	{
+		Names: "send-email", Operands: revisionOperands,
+		Options: []Option{
+			{Names: "-h --dry-run --dump-aliases --annotate --no-annotate --compose --quiet --force --smtp-ssl --thread --no-thread " +
+				"--chain-reply-to --no-chain-reply-to --suppress-from --validate --no-validate --cover-letter --to-cover --cc-cover -#"},
+			{Names: "--to --cc --bcc --sender|--from --subject --subject-prefix --reply-to --in-reply-to --identity --envelope-sender --confirm " +
+				"--suppress-cc --smtp-server --smtp-server-port --smtp-server-option --smtp-user --smtp-encryption --smtp-auth", Value: Text},
+			{Names: "--sendmail-cmd --to-cmd --cc-cmd --header-cmd", Value: ShellCode},
+		},
+	},
 	{Names: "for-each-repo", Options: []Option{{Names: "--keep-going"}, {Names: "--config", Value: Text}}, Operands: commandOperands, Refine: runsGitCommand},
 	{
 		Names: "merge-file", Nature: effect.Mutates, Operands: []Role{Touches, Mentions}, Refine: refineGitMergeFile,

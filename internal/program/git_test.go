@@ -89,6 +89,7 @@ func TestGitListsOrChanges(t *testing.T) {
 
 func TestGitChanges(t *testing.T) {
 	checkExamples(t, []example{
+		{"git send-email --to-cmd ./x --to jo a.patch", "opaque; shell ./x; revision a.patch"},
 		{"git add .env", "mutates; mentions .env"},
 		{"git commit -F note", "mutates; reads-one note"},
 		{"git checkout main", "mutates; touches? main"},

@@ -44,6 +44,9 @@ var messengers = []Spec{
 		Names: "stripe", Version: "-v", Operands: textOperands,
 		Options: []Option{{Names: "--live"}, {Names: "-d|--data -p|--project-name --api-key --config --amount --currency --customer", Value: Text}},
 	},
+	{Names: "b4", Operands: textOperands, Options: []Option{{Names: "-d|--dry-run"}, {Names: "-o|--output-dir", Value: Text}}},
+	{Names: "gt", Operands: textOperands, Options: []Option{{Names: "--dry-run -s|--stack -d|--draft --no-edit"}}},
+	{Names: "xurl twurl", Operands: textOperands, Options: []Option{{Names: "-X|--request-method|--method -d|--data -H", Value: Text}}},
 	{Names: "twilio", Operands: textOperands, Options: []Option{{Names: "-p|--profile -l -o --to --from --body", Value: Text}}},
 	{
 		Names: "osascript", Language: AppleScript, Traits: OptionsFirst, Operands: scriptOperands, Default: "-", Refine: joinScriptLines,

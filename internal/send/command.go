@@ -27,11 +27,19 @@ func (f Finder) Command(source string, command *effect.Command, input string) (S
 	case wget.programs.has(name):
 		r, _ = wget.read(call, input)
 	case httpie.programs.has(name):
-		r = httpieRequest(call, input)
+		r = httpie.readItems(call, input)
+	case curlie.programs.has(name):
+		r = curlie.readItems(call, input)
+	case libwww.programs.has(name):
+		r = libwwwRequest(name, call, input)
+	case tweeters.programs.has(name) && hasFlag(call, "--method --data"):
+		r = tweetRequest(call, input)
 	case forgeAPI.programs.has(name) && len(words) > 1 && words[0].Text == "api":
 		return forgeRequest(call, words[1].Text, input)
-	case name == "az" && begins(words, []string{"rest"}):
-		r = azureRequest(command.Argv)
+	case azureAPI.programs.has(name) && begins(words, []string{"rest"}):
+		r, _ = azureAPI.read(call, input)
+	case opensSocket(name, call):
+		return ReadDialogue(input).With(effect.Join(command.Argv[1:], " "))
 	case call.Spec.Language == program.AppleScript:
 		return f.appleScript(call, input)
 	case browserPrograms.has(name):
@@ -41,8 +49,6 @@ func (f Finder) Command(source string, command *effect.Command, input string) (S
 			return f.Command(source, inner, input)
 		}
 		return Send{}, false
-	case name == "git" && begins(words, []string{"send-email"}):
-		return patchMail(command.Argv[1:])
 	case usesTestServer(name, call), name == "aws" && usesEmulator(call):
 		return Send{}, false
 	default:

@@ -73,6 +73,18 @@ func TestCommandsThatSend(t *testing.T) {
 		wget --post-data a=1 https://api.stripe.com/v1/charges
 		http POST api.resend.com/emails to=jo@example.com
 		xh api.resend.com/emails to:=[]
+		curlie POST api.stripe.com/v1/charges
+		curlie -sS -X PUT api.github.com/repos/a/b/pulls/1/merge
+		curlie -d a=1 api.stripe.com/v1/charges
+		lwp-request -m post https://hooks.slack.com/services/X
+		POST -c application/json https://hooks.slack.com/services/X
+		xurl -X POST /2/tweets -d {}
+		twurl -d status=hi /1.1/statuses/update.json
+		xurl reply 1 hi
+		gog gmail drafts send 1
+		gws gmail users messages send --json {}
+		gt submit --stack
+		git send-email --sendmail-cmd msmtp --smtp-server localhost:1025 a.patch
 		gh issue comment 4 -b hi
 		gh -R a/b pr new --fill
 		gh pr create --title --dry-run
@@ -161,6 +173,14 @@ func TestCommandsThatPass(t *testing.T) {
 		wget https://api.stripe.com/v1/charges
 		http api.stripe.com/v1/charges limit==3 Authorization:x
 		http GET api.stripe.com/v1/charges a=1
+		curlie api.stripe.com/v1/charges limit==3
+		lwp-request https://api.stripe.com/v1/charges
+		xurl -X GET /2/users/me
+		xurl search post
+		gog gmail drafts create --to jo@example.com
+		gt submit --dry-run
+		git send-email -h
+		curlie --url
 		gh pr view 4 --comments
 		gh pr create --help
 		gh pr create --dry-run
@@ -194,6 +214,8 @@ func TestCommandDescriptions(t *testing.T) {
 	for _, test := range []struct{ source, line, input, want string }{
 		{"", "mail -s hi -c al@a.test jo@a.test §", "", "{sends mail  [{To jo@a.test, …} {Cc al@a.test} {Subject hi}]}"},
 		{"", "sendmail -t", "To: jo@a.test\n\nTo: nobody", "{sends mail  [{To jo@a.test}]}"},
+		{"", "nc mx.a.test 25", "RCPT TO:<jo@a.test>\r\nRCPT TO: al@a.test\r\n", "{sends mail  [{To jo@a.test, al@a.test}]}"},
+		{"", "git send-email --to jo@a.test --subject=hi a.patch", "", "{sends mail  [{To jo@a.test} {Subject hi}]}"},
 		{"", "curl api.stripe.com/v1/charges -d currency=usd&amount=500", "", "{moves money api.stripe.com [{Amount 500} {Currency usd}]}"},
 		{"", "curl hooks.slack.com/x -d @-", `{"channel": "ops"}`, "{posts to hooks.slack.com hooks.slack.com [{Channel ops}]}"},
 		{"", "curl -K -", "url = \"https://ntfy.sh/a\"\ndata = hi", "{posts to ntfy.sh ntfy.sh []}"},

@@ -84,6 +84,10 @@ func (d *details) addHeaders(mail string) {
 	}
 }
 
+func (d *details) hasAny(labels vocabulary) bool {
+	return slices.ContainsFunc(d.list(), func(detail Detail) bool { return labels.has(detail.Label) })
+}
+
 func (d *details) list() []Detail {
 	var list []Detail
 	for i, texts := range d {

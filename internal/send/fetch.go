@@ -12,17 +12,22 @@ import (
 type client struct {
 	programs vocabulary
 	method   string
+	// address is set for a client that takes its address as an option's value.
+	address string
 	// data options hold a body, or "@" and a file. The value of an upload option is a file.
 	data, uploads vocabulary
 }
 
+const curlData vocabulary = "--data --data-ascii --data-binary --data-raw --data-urlencode --json --form --form-string"
+
 var (
-	curl = client{
-		programs: "curl", method: "--request", uploads: "--upload-file",
-		data: "--data --data-ascii --data-binary --data-raw --data-urlencode --json --form --form-string",
-	}
+	curl     = client{programs: "curl", method: "--request", data: curlData, uploads: "--upload-file"}
 	wget     = client{programs: "wget", method: "--method", data: "--post-data --body-data", uploads: "--post-file --body-file"}
 	httpie   = client{programs: "http https xh xhs", data: "--raw"}
+	curlie   = client{programs: "curlie", method: "--request", data: curlData, uploads: "--upload-file"}
+	libwww   = client{programs: "lwp-request POST", method: "-m"}
+	tweeters = client{programs: "xurl twurl", method: "--method", data: "--data"}
+	azureAPI = client{programs: "az", method: "--method", address: "--url", data: "--body"}
 	forgeAPI = client{programs: "gh glab", method: "--method", data: "--field --raw-field", uploads: "--input"}
 )
 
@@ -37,6 +42,8 @@ func (c client) read(call *program.Call, input string) (r request, method string
 			if method == "" || !isWriting(method) {
 				method = value
 			}
+		case name == c.address:
+			r.urls = append(r.urls, value)
 		case c.data.has(name) && value == "@-", c.uploads.has(name) && value == "-":
 			r.bodies, input = append(r.bodies, input), "" // it can be read once
 		case c.data.has(name):
@@ -87,52 +94,56 @@ func curlRequest(call *program.Call, input string) request {
 	return r
 }
 
-// httpieRequest reads [METHOD] URL ITEM…, which posts if it has data.
-func httpieRequest(call *program.Call, input string) request {
-	r, _ := httpie.read(call, input)
-	if len(r.urls) == 0 || call.Has("--offline") {
+// readItems reads HTTPie's [METHOD] URL ITEM…, which posts if it has data.
+func (c client) readItems(call *program.Call, input string) request {
+	r, method := c.read(call, input)
+	if len(call.Operands) == 0 || call.Has("--offline") {
 		return request{}
 	}
-	items, method := call.Operands[1:], ""
-	if len(items) > 0 && strings.HasSuffix(r.urls[0], items[0].Text) {
+	items := call.Operands[1:]
+	if len(items) > 0 && strings.HasSuffix(lastOf(r.urls), items[0].Text) {
 		items, method = items[1:], call.Operands[0].Text
 	} else if len(items) > 0 && !call.Operands[0].Known() {
 		r.urls, r.writes = append(r.urls, items[0].Text), true // the first word may be the method
 	}
+	var query details
+	query.addBody(parseAddress(wordAt(r.urls, 0)).query)
 	for _, item := range items {
 		at := strings.IndexAny(item.Text, ":=@")
 		if at < 0 {
 			continue
 		}
 		// Name:value is a header, and name==value a part of the query.
-		if key, rest := item.Text[:at], item.Text[at:]; !strings.HasPrefix(rest, "==") && (rest[0] != ':' || strings.HasPrefix(rest, ":=")) {
+		switch key, rest := item.Text[:at], item.Text[at:]; {
+		case strings.HasPrefix(rest, "=="):
+			query.add(key, rest[len("=="):])
+		case rest[0] != ':' || strings.HasPrefix(rest, ":="):
 			r.bodies = append(r.bodies, key+"="+strings.TrimLeft(rest, ":="))
 		}
 	}
-	if input != "" && !call.Has("--ignore-stdin") {
+	readsInput := !call.Has("--ignore-stdin")
+	if input != "" && readsInput {
 		r.bodies = append(r.bodies, input)
 	}
-	if r.writes = r.writes || len(r.bodies) > 0; method != "" {
+	// Without a terminal HTTPie posts even an empty input. That is meant as a read, unless the query is fit for a send.
+	if r.writes = r.writes || len(r.bodies) > 0 || readsInput && query.hasAny("To Amount Subject"); method != "" {
 		r.writes = isWriting(method)
 	}
 	return r
 }
 
-// azureRequest reads az rest.
-func azureRequest(argv []effect.Word) (r request) {
-	for i, arg := range argv {
-		option, value, attached := strings.Cut(arg.Text, "=")
-		if !attached && i+1 < len(argv) {
-			value = argv[i+1].Text
-		}
-		switch option {
-		case "-m", "--method":
-			r.writes = r.writes || isWriting(value)
-		case "-u", "--url", "--uri":
-			r.urls = append(r.urls, value)
-		case "-b", "--body":
-			r.bodies = append(r.bodies, value)
-		}
+// libwwwRequest reads lwp-request, whose body is its input. Called as POST, it needs no option for that.
+func libwwwRequest(name string, call *program.Call, input string) request {
+	r, method := libwww.read(call, input)
+	r.bodies, r.writes = []string{input}, r.writes || method == "" && name == "POST"
+	return r
+}
+
+// tweetRequest reads the clients of X, which take a path on its API.
+func tweetRequest(call *program.Call, input string) request {
+	r, _ := tweeters.read(call, input)
+	for _, operand := range call.Operands {
+		r.urls = append(r.urls, onHost("api.x.com", operand.Text))
 	}
 	return r
 }
@@ -140,14 +151,19 @@ func azureRequest(argv []effect.Word) (r request) {
 // forgeRequest reads gh api and glab api. Any server that they reach is a forge, so the public one stands for it.
 func forgeRequest(call *program.Call, endpoint, input string) (Send, bool) {
 	r, _ := forgeAPI.read(call, input)
-	if strings.Contains(endpoint, "://") {
-		endpoint = parseAddress(endpoint).path
-	}
-	r.urls = []string{"api.github.com/" + endpoint}
+	r.urls = []string{onHost("api.github.com", endpoint)}
 	found, ok := Finder{}.request(r)
 	if ok {
 		found.What, found.Host = "writes to a code host", ""
 		found.Details = append(found.Details, Detail{"Endpoint", effect.Display(endpoint)})
 	}
 	return found, ok
+}
+
+// onHost puts the path of an endpoint, which may be a whole address, on a host.
+func onHost(host, endpoint string) string {
+	if strings.Contains(endpoint, "://") {
+		endpoint = parseAddress(endpoint).path
+	}
+	return host + "/" + endpoint
 }

@@ -12,7 +12,7 @@ type library struct {
 // smtpLibraries send through the server that the code names.
 var smtpLibraries = []library{
 	{"", "sendmail", mails},
-	{"smtplib aiosmtplib nodemailer smtp smtpclient emailmessage emailmultialternatives gomail mime", "send sendmessage sendemail sendasync dialandsend datasend", mails},
+	{"smtplib aiosmtplib nodemailer smtp smtpclient emailmessage emailmultialternatives gomail mime", "send sendmessage sendemail sendasync dialandsend datasend rcpt", mails},
 }
 
 var libraries = []library{

@@ -10,7 +10,10 @@ import (
 )
 
 // relayPorts are where a mail server on this machine takes mail for the world. A test server listens elsewhere.
-const relayPorts vocabulary = "25 465 587"
+const (
+	relayPorts    vocabulary = "25 465 587"
+	relayServices vocabulary = "smtp smtps submission"
+)
 
 // isTestServer reports whether mail to a server stays on this machine. The server's name may hold its port.
 func isTestServer(server, port string) bool {
@@ -24,6 +27,7 @@ var serverOptions = [...]struct{ programs, server, port vocabulary }{
 	{"swaks", "--server", "--port"},
 	{"msmtp", "--host", "--port"},
 	{"sendemail sendEmail", "-s", ""},
+	{"git", "--smtp-server --sendmail-cmd", "--smtp-server-port"},
 }
 
 // usesTestServer reports whether a mail program is given one server, and that is a test server.
@@ -43,42 +47,6 @@ func usesTestServer(name string, call *program.Call) bool {
 	}
 	return len(servers) == 1 && len(ports) <= 1 && !call.MayHideOption && isTestServer(servers[0], lastOf(ports))
 }
-
-// patchMail reads the arguments of git send-email.
-func patchMail(args []effect.Word) (Send, bool) {
-	command := make([]string, len(args))
-	for i, arg := range args {
-		command[i] = arg.Text
-	}
-	var found details
-	var server, port string
-	dry, overruled := false, false
-	for i := 0; i < len(command); i++ {
-		start := i
-		option, value, attached := strings.Cut(command[i], "=")
-		if !attached && patchOptions.has(option) {
-			i++
-			value = wordAt(command, i)
-		}
-		switch {
-		case option == "--dry-run" || option == "--help" || option == "-h" || option == "--dump-aliases":
-			dry = true
-		case option == "--smtp-server":
-			server = value
-		case option == "--smtp-server-port":
-			port = value
-		case strings.HasPrefix(option, "--no-dr"), option == "--sendmail-cmd", option == "--", !attached && args[start].MayBeOption():
-			overruled = true
-		default:
-			found.add(option, value)
-		}
-	}
-	return Send{What: mails, Details: found.list()}, overruled || !dry && !isTestServer(server, port)
-}
-
-// patchOptions take a value.
-const patchOptions vocabulary = "--to --cc --bcc --from --subject --subject-prefix --reply-to --in-reply-to --identity --envelope-sender " +
-	"--to-cmd --cc-cmd --header-cmd --sendmail-cmd --smtp-server --smtp-server-port --smtp-server-option --smtp-user --smtp-domain"
 
 const (
 	// smtpConnectors are the calls that name a mail server, spelled as in libraries.

@@ -29,7 +29,7 @@ func (f *frame) execute(s *state, env, argv []effect.Word) {
 	}
 	call := program.Parse(argv)
 	command := &effect.Command{
-		Env: env, Argv: argv, Dir: s.dir, Previous: f.previous, Input: f.in.Text,
+		Env: env, Argv: argv, Dir: s.dir, Previous: f.previous, Input: f.givenText(),
 		Nature: call.Nature, Unproven: call.Unproven, Launches: call.Traits.Has(program.Launches),
 		NeedsExactRule: call.Program.Nature == effect.ReadOnly && !call.Traits.Has(program.Launches) && slices.ContainsFunc(call.Uses, exceedsReading),
 		Unread:         call.Unread, Strayed: f.strayed(s.dir, codeFiles(argv[0], call)...),

@@ -23,6 +23,8 @@ type stream struct {
 	shared bool
 	// isGuess is set when the text shows what may be in the stream, but the stream may also lack it.
 	isGuess bool
+	// isCalls marks the input that the client gives the whole call.
+	isCalls bool
 }
 
 // word returns what is certain of the text.
@@ -149,6 +151,14 @@ func (f *frame) input() stream {
 		return stream{Word: effect.Word{Text: effect.Hole + "\n" + f.in.Text, Hint: f.in.Hint}, isGuess: true}
 	}
 	return f.in
+}
+
+// givenText is the text that the call gives a command to read. Its own input is none, unless exec has replaced that.
+func (f *frame) givenText() string {
+	if f.in.isCalls && !f.replacedInput {
+		return ""
+	}
+	return f.in.Text
 }
 
 // contentOf returns what reading a path gives. Text on disk stays unknown: it may change before it is read.

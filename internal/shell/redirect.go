@@ -45,6 +45,7 @@ func (f *frame) redirected(statement *syntax.Stmt, s *state) flow {
 	for _, redirect := range statement.Redirs {
 		r.apply(redirect)
 	}
+	f.replacedInput = f.replacedInput || isExec(statement.Cmd) && !inner.in.isCalls
 	if r.state != s {
 		r.state = merge(r.state, s) // for a program, the redirects are expanded in its own process
 	}

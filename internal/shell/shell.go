@@ -87,6 +87,8 @@ type analysis struct {
 
 	// printedName is set once a token came from a program that prints names, not only numbers.
 	printedName bool
+	// replacedInput is set once exec has redirected the shell's own standard input.
+	replacedInput bool
 
 	// zshDiffers is set when the command uses something that zsh reads otherwise than bash.
 	zshDiffers bool
@@ -103,7 +105,7 @@ func (a *analysis) pass(command string, dialect program.Language) {
 	}
 	a.steps += len(command) / bytesEarningStep
 	a.changes, a.gitSettings = overlay{Files: a.Files}, nil
-	top := &frame{analysis: a, in: unknownStream, incidental: a.assumesUnset}
+	top := &frame{analysis: a, in: stream{Word: unknownStream.Word, isCalls: true}, incidental: a.assumesUnset}
 	start := &state{dir: a.Dir, oldDir: effect.Hole, name: effect.Hole, args: inheritedArgs}
 	top.process(&source{text: command, dialect: dialect, isCall: true, eitherShell: dialect == program.Bash}, start)
 }
