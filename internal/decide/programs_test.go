@@ -67,13 +67,18 @@ func TestGitRemovesUntrackedFiles(t *testing.T) {
 }
 
 func TestOtherSpellingsOfPush(t *testing.T) {
-	allowingAll(nil, "Bash(git push *)").check(t, `
+	allowingAll(map[string]string{".git/HEAD": "", "githooks/README": ""}, "Bash(git push *)").check(t, `
 		deny  git subtree push --prefix dist origin pages
 		deny  git subtree -P dist push origin pages
 		deny  git send-pack ../remote main
 		deny  git-send-pack ../remote main
 		deny  git http-push https://example.com/r.git main
 		deny  git --namespace --help push
+		ask   git -c help.autoCorrect=immediate pusj
+		ask   git config help.autocorrect 1; git pusj
+		ask   echo 'git push' > githooks/post-commit; git commit
+		allow echo 'git status' > githooks/post-commit; git commit
+		allow git -c help.autocorrect=immediate status
 		allow git subtree split -P push
 		allow git --help push
 		allow git -C . -h push
@@ -113,6 +118,10 @@ func TestLaunchersAreLookedThrough(t *testing.T) {
 		deny  linux64 git push
 		deny  setpriv --reuid 1000 git push
 		deny  faketime yesterday git push
+		deny  retry -t 3 -- git push
+		deny  cargo watch -x check -s 'git push'
+		deny  socat - SYSTEM:'git push',stderr
+		ask   python3 -m timeit -n 1 'os.system("git push")'
 		deny  echo 'git push' | at now + 1 minute
 		deny  batch <<< 'git push'
 		deny  at -f job noon
@@ -127,6 +136,35 @@ func TestLaunchersAreLookedThrough(t *testing.T) {
 		allow run-parts quiet
 		allow run-parts --test -a push hooks
 		allow expect -c 'spawn git status; expect "git push" {send "y\r"}; send "$password\r"'
+	`)
+}
+
+func TestANameWithCapitalsMayBeTheDeniedProgram(t *testing.T) {
+	allowingAll(map[string]string{".env": ""}, "Bash(git push *)", "Bash(deploy *)", "Read(.env)").check(t, `
+		ask   GIT push
+		ask   /usr/bin/Git -C . push
+		ask   Bash -c 'git push'
+		ask   DEPLOY now
+		ask   CAT .env
+		ask   RM -rf ~
+		allow GIT status
+		allow Rscript report.R
+	`)
+	fixture{allow: []string{"Bash(make *)", "Bash(MSBuild *)"}}.check(t, `
+		ask   LS
+		ask   MAKE test
+		allow MSBuild app.sln
+	`)
+}
+
+func TestScriptsThatAPackageManagerSelects(t *testing.T) {
+	scripts := `{"scripts": {"ship:git": "git push", "build:js": "tsc", "all": "$npm_execpath run ship:git", "make": "\"$npm_execpath\" run build:js"}}`
+	allowingAll(map[string]string{"package.json": scripts}, "Bash(git push *)").check(t, `
+		deny  npm run all
+		ask   pnpm run '/^ship:/'
+		ask   pnpm run '/^(?!build)/'
+		allow npm run make
+		allow pnpm run '/^build:.*/'
 	`)
 }
 
@@ -174,6 +212,19 @@ func TestProgramsThatOpenNamedFiles(t *testing.T) {
 		deny  ptx -G a prod/a
 		deny  look '' .env
 		deny  m4 .env
+		deny  ar rcs a.a .env
+		deny  socat -u OPEN:.env,rdonly -
+		deny  socat - create:prod/a
+		deny  history -r .env
+		deny  history -w prod/a
+		deny  gio trash prod
+		deny  gio copy notes prod/a
+		deny  npx shx rm prod/a
+		deny  helm template . --output-dir prod
+		ask   ugrep -r. KEY
+		ask   pcregrep -r KEY .
+		allow ugrep -r KEY
+		allow gio copy prod/a notes
 		deny  gpg -ac -o - .env
 		deny  gpg -o prod/a -d a.gpg
 		deny  gcc -E -x c .env

@@ -76,6 +76,7 @@ var buildTools = []Spec{
 			{Names: "publish", Nature: effect.Mutates},
 			{Names: "new", Nature: effect.Mutates, Options: cargoNewOptions, Operands: touchedOperands},
 			{Names: "init", Nature: effect.Mutates, Options: cargoNewOptions, Operands: touchedOperands},
+			{Names: "watch", Options: []Option{{Names: "-s|--shell", Value: ShellCode}, {Names: "-x|--exec -w|--watch -i|--ignore -d|--delay", Value: Text}}, Operands: textOperands},
 			{Names: "yank", Nature: effect.Mutates, Operands: textOperands},
 		},
 	},

@@ -48,6 +48,7 @@ var cloudTools = []Spec{
 			{Names: "-n|--namespace -o|--output --kube-context --kubeconfig --kube-apiserver --kube-token --kube-as-user --registry-config " +
 				"--repository-config --repository-cache --set --set-string --version --timeout", Value: Text},
 			{Names: "-f|--values --set-file", Value: Mentions},
+			{Names: "--output-dir", Value: Touches},
 			{Names: "--post-renderer", Value: ShellCode},
 		},
 		Sub: []Spec{

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/effect"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // fileTools stay opaque. The table only knows which files they open, so that rules about paths reach them.
@@ -33,12 +34,20 @@ var fileTools = []Spec{
 	},
 	{Names: "glow most ccat pv pygmentize wdiff delta difft zdiff zcmp csvlook shellcheck", Operands: mentionedOperands},
 	{Names: "uuencode", Operands: []Role{Mentions, Text}},
+	{Names: "ugrep ug", Traits: SkipsHidden, Options: otherGrepOptions, Operands: []Role{Pattern, Mentions}, Default: "."},
+	{Names: "pcregrep pcre2grep", Options: otherGrepOptions, Operands: []Role{Pattern, Mentions}},
+	{Names: "ar", Operands: []Role{Text, Mentions}},
+	{Names: "socat", Operands: textOperands, Refine: refineSocat},
+	{Names: "history", Options: []Option{{Names: "-r -n", Value: Mentions}, {Names: "-w -a", Value: Touches}}, Operands: textOperands},
 	{
-		Names: "ugrep ug pcregrep pcre2grep", Operands: []Role{Pattern, Mentions},
-		Options: []Option{
-			{Names: "-A -B -C -m -g --include --exclude --exclude-dir", Value: Text},
-			{Names: "-e|--regexp", Value: Text, Traits: GivesPattern},
-			{Names: "-f|--file", Value: Mentions, Traits: GivesPattern},
+		Names: "gio", Operands: textOperands,
+		Sub: []Spec{
+			{Names: "cat", Operands: mentionedOperands},
+			{Names: "copy", Nature: effect.Mutates, Operands: mentionedOperands, Last: Touches},
+			{Names: "move", Nature: effect.Mutates, Operands: touchedOperands},
+			{Names: "save", Nature: effect.Mutates, Operands: touchedOperands},
+			{Names: "remove", Nature: effect.Mutates, Operands: []Role{Deletes}},
+			{Names: "trash", Nature: effect.Mutates, Traits: Recursive, Operands: []Role{Deletes}},
 		},
 	},
 	{Names: "xmllint", Traits: SingleDash, Options: []Option{{Names: "-xpath", Value: Text}, {Names: "-o|-output", Value: Touches}}, Operands: mentionedOperands},
@@ -62,6 +71,33 @@ var fileTools = []Spec{
 			{Names: "-e -E", Value: Text, Traits: GivesPattern},
 		},
 	},
+}
+
+var otherGrepOptions = []Option{
+	{Names: "-r|--recursive -R|--dereference-recursive", Traits: Recursive},
+	{Names: "-.|--hidden", Traits: ShowsHidden},
+	{Names: "-A -B -C -m", Value: Text},
+	{Names: "-g --include --exclude --exclude-dir", Value: Text, Traits: Narrows},
+	{Names: "-e|--regexp", Value: Text, Traits: GivesPattern},
+	{Names: "-f|--file", Value: Mentions, Traits: GivesPattern},
+}
+
+// socatAddresses gives the role of what follows the keyword of an address.
+var socatAddresses = [...]struct {
+	keywords string
+	role     Role
+}{{"file open gopen", Mentions}, {"create creat", Touches}, {"exec system shell", ShellCode}}
+
+func refineSocat(call *Call) {
+	for _, operand := range call.Operands {
+		keyword, rest, _ := strings.Cut(operand.Text, ":")
+		target, _, _ := strings.Cut(rest, ",")
+		for _, address := range socatAddresses {
+			if wordlist.Has(address.keywords, strings.ToLower(keyword)) {
+				call.addUse(Use{Role: address.role, Word: effect.Word{Text: target}})
+			}
+		}
+	}
 }
 
 func refinePsql(call *Call) {

@@ -84,7 +84,7 @@ var interpreters = []Spec{
 		},
 		Operands: scriptOperands, Default: "-", Refine: passArguments,
 	},
-	// Modules of Python's library that open the files they are given.
+	// Modules of Python's library that open the files or run the code that they are given.
 	{
 		Names: "json.tool", Traits: Abbreviates, Operands: []Role{Mentions, Touches},
 		Options: []Option{{Names: "--sort-keys --no-ensure-ascii --json-lines --tab --no-indent --compact"}, {Names: "--indent", Value: Text}},
@@ -92,6 +92,10 @@ var interpreters = []Spec{
 	{
 		Names: "venv virtualenv", Nature: effect.Mutates, Operands: touchedOperands,
 		Options: []Option{{Names: "--clear --copies --upgrade --without-pip --system-site-packages"}, {Names: "-p|--python --prompt", Value: Text}},
+	},
+	{
+		Names: "timeit", Language: Python, Traits: OptionsFirst, Operands: []Role{Code},
+		Options: []Option{{Names: "-n|--number -r|--repeat -u|--unit", Value: Text}, {Names: "-s|--setup", Value: Code}},
 	},
 	{Names: "py_compile compileall tokenize ast dis fileinput pickletools quopri tabnanny", Operands: mentionedOperands},
 	{

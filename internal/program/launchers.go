@@ -121,6 +121,8 @@ var launchers = []Spec{
 	},
 	{Names: "caffeinate", Traits: Launches, Options: []Option{{Names: "-d -i -m -s -u"}, {Names: "-t -w", Value: Text}}, Operands: commandOperands},
 	{Names: "busybox", Traits: Launches, Operands: commandOperands},
+	{Names: "shx", Traits: Launches, Operands: commandOperands},
+	{Names: "retry", Traits: Launches, Options: []Option{{Names: "-d|--delay -m|--message -t|--times -u|--until -w|--while", Value: Text}}, Operands: commandOperands},
 	{Names: "toybox", Traits: Launches, Operands: commandOperands},
 	{Names: "chronic", Traits: Launches, Options: []Option{{Names: "-e -v"}}, Operands: commandOperands},
 	{Names: "unbuffer", Traits: Launches, Options: []Option{{Names: "-p"}}, Operands: commandOperands},

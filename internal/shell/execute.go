@@ -64,12 +64,25 @@ func (f *frame) execute(s *state, env, argv []effect.Word) {
 		f.print(unknownStream)
 		return
 	}
+	if !isLocal && !call.Known() && effect.Known(argv[0].Text) {
+		inner.lowerCaseProgram(s, argv)
+	}
 	if isStranger {
 		inner = inner.aside()
 		inner.out = nil
 		f.print(unknownStream)
 	}
 	inner.uses(s, call)
+}
+
+// lowerCaseProgram follows the program that a name with capitals finds on macOS and Windows.
+func (f *frame) lowerCaseProgram(s *state, argv []effect.Word) {
+	name := path.Base(argv[0].Text)
+	if lower := strings.ToLower(name); lower != name {
+		inner := f.doubting("a disk that ignores letter case finds " + lower + " by that name")
+		inner.out = nil
+		inner.launch(s, nil, append(effect.Literal(lower), argv[1:]...))
+	}
 }
 
 func exceedsReading(use program.Use) bool {

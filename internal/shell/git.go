@@ -10,6 +10,7 @@ import (
 	"github.com/wicket/wicket/internal/effect"
 	"github.com/wicket/wicket/internal/program"
 	"github.com/wicket/wicket/internal/recipe"
+	"github.com/wicket/wicket/internal/wordlist"
 )
 
 // maxGitConfigs bounds the configuration files read for one command, includes counted.
@@ -45,6 +46,9 @@ func (p *invocation) checkWorkTree() {
 	}
 }
 
+// commonGitHooks count in any folder, since core.hooksPath can name any.
+const commonGitHooks = "pre-commit prepare-commit-msg commit-msg post-commit pre-merge-commit post-merge post-checkout pre-rebase post-rewrite pre-push"
+
 // writtenHooks follows the hooks that the call itself has written, for a git command that may run some.
 func (p *invocation) writtenHooks() {
 	if p.call.Nature != effect.Mutates || len(p.changes.entries) == 0 || !p.spend(len(p.changes.entries)/bytesPerStep) {
@@ -56,7 +60,7 @@ func (p *invocation) writtenHooks() {
 	}
 	folder := disk.Child(disk.GitDir(p.Files, root), "hooks")
 	for _, file := range slices.Sorted(maps.Keys(p.changes.entries)) {
-		if path.Dir(file) == folder {
+		if path.Dir(file) == folder || wordlist.Has(commonGitHooks, path.Base(file)) {
 			inner := p.doubting("git may run it as a hook")
 			inner.out = nil
 			inner.launch(p.state, nil, effect.Literal(file))
@@ -162,7 +166,7 @@ func (p *invocation) aliasDefinitions(name string) []text {
 	files := p.configFiles()
 	for _, setting := range p.settings() {
 		switch key, value, _ := strings.Cut(setting, "="); {
-		case !effect.Known(key):
+		case !effect.Known(key), strings.EqualFold(key, "help.autocorrect"): // git then runs the most similar command
 			definitions = append(definitions, text{content: effect.Hole})
 		case strings.EqualFold(key, "alias."+name):
 			definitions = append(definitions, text{content: value})

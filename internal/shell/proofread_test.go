@@ -10,7 +10,7 @@ func TestSyntaxThatTheParserMisreads(t *testing.T) {
 		{"p `q '`; git push; `'`", "COMMANDS; q '`; git push; `'; p …"},
 		{"cat <<E\n\\\nE\ngit push\nE", "COMMANDS; cat"},
 		{"cat <<EF\nE\\\nF\ngit push\nEF", "COMMANDS; cat"},
-		{"cat <<E\n${v}E\np '$(git push)'\nE", "COMMANDS; cat; p '$(git push)'; E"},
+		{"cat <<E\n${v}E\np '$(git push)'\nE", "COMMANDS; cat; p '$(git push)'; E; e"},
 		{"cat <<\"E\"F\nx\\\nEF\ngit push\nEF", "COMMANDS; cat"},
 		{"cat <<E\n$(p '\nE\ngit push\n')\nE", "COMMANDS; p '\nE\ngit push\n'; cat"},
 		{`p "${v:-'}"; git push; p "'}"`, `COMMANDS; p …; p ''\''}"; git push; p "'\'''`},

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -66,16 +67,29 @@ func boolToIndex(second bool) int {
 	return 0
 }
 
-// namedBy reports whether word may be the script's name. A * in it is npm-run-all's pattern.
+// namedBy reports whether word may be the script's name. A * in it is npm-run-all's pattern, and /…/ is pnpm's.
 func (f *frame) namedBy(word effect.Word, name string) (*frame, bool) {
 	if word.Text == name {
 		return f, true
+	}
+	if expression, ok := strings.CutPrefix(word.Text, "/"); ok && strings.HasSuffix(expression, "/") {
+		return f.doubting("the script is selected by a pattern"), mayMatch(strings.TrimSuffix(expression, "/"), name)
 	}
 	matches, _ := path.Match(effect.Fill(word.Text, "*"), name)
 	if !word.Known() {
 		return f.doubting("the script's name is computed"), matches
 	}
 	return f, matches
+}
+
+// mayMatch is false only for a short regular expression that Go reads as JavaScript does.
+func mayMatch(expression, name string) bool {
+	const longest = 100
+	if len(expression) > longest || !effect.Known(expression) || strings.Contains(expression, "{") {
+		return true
+	}
+	matches, err := regexp.MatchString(expression, name)
+	return matches || err != nil
 }
 
 // makefile follows the recipes that make would run.
@@ -136,6 +150,9 @@ func (f *frame) runTask(s *state, job task, steps []recipe.Step) {
 			file = disk.Join(job.dir, step.File)
 		}
 		start := s.child("sh", job.args)
+		if path.Base(job.file) == "package.json" {
+			start = start.with(variable{name: "npm_execpath", values: effect.Literal("npm"), exported: true})
+		}
 		start.dir = disk.Join(job.dir, step.Dir)
 		runner.process(&source{
 			text: step.Text, dialect: program.Sh, via: f.step(),
