@@ -16,6 +16,7 @@ import (
 )
 
 // BenchmarkHook runs the whole hook process and an empty Go program in turns, and compares their medians.
+// A flag before the word "hook" keeps the program from its shortcut, which shows what that saves.
 func BenchmarkHook(b *testing.B) {
 	p, bin := newProject(b, 200), b.TempDir()
 	writeFile(b, filepath.Join(bin, "empty.go"), []byte("package main\n\nfunc main() {}\n"))
@@ -24,8 +25,8 @@ func BenchmarkHook(b *testing.B) {
 		p.dir, commandInput(b, typicalCommand))
 
 	peakKilobytes := 0
-	run := func(program string) (took time.Duration, output string) {
-		cmd := exec.Command(program, "hook", "--managed-dir", p.managed)
+	run := func(program string, args ...string) (took time.Duration, output string) {
+		cmd := exec.Command(program, args...)
 		cmd.Env = []string{"HOME=" + p.home, "CLAUDE_PROJECT_DIR=" + p.dir, fmt.Sprint("CLAUDE_PID=", os.Getpid())}
 		var stdout bytes.Buffer
 		cmd.Dir, cmd.Stdin, cmd.Stdout = p.dir, strings.NewReader(payload), &stdout
@@ -39,18 +40,23 @@ func BenchmarkHook(b *testing.B) {
 		}
 		return took, stdout.String()
 	}
-	var hookTimes, emptyTimes []time.Duration
-	for b.Loop() {
+	var hookTimes, plainTimes, emptyTimes []time.Duration
+	afterEmpty := func(args ...string) time.Duration {
 		took, _ := run(empty)
 		emptyTimes = append(emptyTimes, took)
-		took, answer := run(hook)
-		hookTimes = append(hookTimes, took)
+		took, answer := run(hook, args...)
 		if !strings.Contains(answer, `"permissionDecision":"allow"`) {
 			b.Fatalf("the hook answered %q", answer)
 		}
+		return took
+	}
+	for b.Loop() {
+		hookTimes = append(hookTimes, afterEmpty("hook", "--managed-dir", p.managed))
+		plainTimes = append(plainTimes, afterEmpty("--managed-dir", p.managed, "hook"))
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(median(hookTimes), "hook-ms")
+	b.ReportMetric(median(plainTimes), "no-shortcut-ms")
 	b.ReportMetric(median(emptyTimes), "empty-ms")
 	b.ReportMetric(median(hookTimes)/median(emptyTimes), "ratio")
 	// An upper bound: Linux also counts this process's memory, which the child shares until its exec.

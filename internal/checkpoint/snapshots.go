@@ -44,6 +44,10 @@ func (p Pipeline) savesWork(o *Outcome) bool {
 }
 
 func (p Pipeline) takeSnapshots(ctx context.Context, o *Outcome) (unsaved []decide.Unsaved) {
+	roots := o.workTrees(p.Machine.Files)
+	if roots == nil {
+		return nil
+	}
 	ctx, cancel := context.WithTimeout(ctx, snapshotTime)
 	defer cancel()
 	places := o.Policy.Places
@@ -55,7 +59,6 @@ func (p Pipeline) takeSnapshots(ctx context.Context, o *Outcome) (unsaved []deci
 		request.Command, _ = input.Scalar("command")
 		take = OpenState(places.State).Snapshot
 	}
-	roots := o.workTrees(p.Machine.Files)
 	for i := 0; i < len(roots); i++ {
 		request.Root = roots[i]
 		var lacking []decide.Unsaved

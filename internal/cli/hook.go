@@ -35,7 +35,7 @@ No output, or {}, leaves the call to the client. Any error exits with status 2, 
 		Example: `  echo '{"tool_name":"Bash","tool_input":{"command":"rm -rf ~"}}' | wicket hook`,
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return options.run(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
+			return options.run(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout(), func(err error) { os.Exit(report(err)) })
 		},
 	}
 	addClientFlag(cmd, &options.client, "that calls the hook")
@@ -53,19 +53,6 @@ const hookDeadline = 20 * time.Second
 // logDeadline keeps a stuck disk from holding the hook, since a client drops the answer of one that does not end.
 const logDeadline = 3 * time.Second
 
-// hookAnswer is a payload with what became of it.
-type hookAnswer struct {
-	payload adapter.Payload
-	outcome checkpoint.Outcome
-	reply   checkpoint.Reply
-	// output, if set, takes the place of the reply's usual words. message is for the person.
-	output, message string
-}
-
-func blocked(payload adapter.Payload, err error) hookAnswer {
-	return hookAnswer{payload: payload, outcome: checkpoint.Failed(payload.Request(""), err), reply: checkpoint.ReplyBlock}
-}
-
 func (o hookOptions) purpose() checkpoint.Purpose {
 	if o.observe {
 		return checkpoint.Observe
@@ -73,113 +60,130 @@ func (o hookOptions) purpose() checkpoint.Purpose {
 	return checkpoint.Enforce
 }
 
-func (o hookOptions) run(ctx context.Context, input io.Reader, output io.Writer) (err error) {
+// run answers one payload. If that is stuck, it calls exit, which must end the program.
+func (o hookOptions) run(ctx context.Context, input io.Reader, output io.Writer, exit func(error)) error {
 	ctx, cancel := context.WithTimeout(ctx, hookDeadline)
 	defer cancel()
-	answer := o.answerInTime(ctx, input)
-	defer o.log(answer)
-	reply := answer.reply
-	if o.observe {
-		reply = checkpoint.ReplyNone
-	}
-	if text := adapter.WithMessage(cmp.Or(answer.output, answer.payload.Output(answer.outcome, reply)), answer.message); text != "" {
-		_, err = io.WriteString(output, text)
-	}
-	return cmp.Or(answer.payload.Failure(answer.outcome, reply), err)
-}
-
-// answerInTime never fails: what cannot be judged before ctx ends is blocked.
-func (o hookOptions) answerInTime(ctx context.Context, input io.Reader) hookAnswer {
 	// Even a block must be worded for the client that sent the payload.
 	var read atomic.Pointer[adapter.Payload]
 	read.Store(&adapter.Payload{Client: o.client})
-	answered := make(chan hookAnswer, 1)
-	go func() {
-		defer func() {
-			if problem := recover(); problem != nil {
-				answered <- blocked(*read.Load(), internalError(problem))
-			}
-		}()
-		payload, err := o.client.ReadPayload(input)
-		read.Store(&payload)
-		if err != nil {
-			answered <- blocked(payload, err)
-		} else {
-			answered <- o.answer(ctx, payload)
+	isInTime := context.AfterFunc(ctx, func() {
+		late := &hookCall{hookOptions: o, payload: *read.Load()}
+		late.block(fmt.Errorf("the call could not be judged within %s; make it smaller, or try again", hookDeadline))
+		exit(late.finish(output, exit))
+	})
+	call := &hookCall{hookOptions: o}
+	if err := call.readAndAnswer(ctx, input, &read); err != nil {
+		call.block(err)
+	}
+	if !isInTime() {
+		select {} // the block above is the only answer, and ends the program
+	}
+	return call.finish(output, exit)
+}
+
+// hookCall is a payload with what became of it.
+type hookCall struct {
+	hookOptions
+	payload adapter.Payload
+	outcome checkpoint.Outcome
+	reply   checkpoint.Reply
+	// output, if set, takes the place of the reply's usual words. message is for the person.
+	output, message string
+}
+
+func (c *hookCall) block(err error) {
+	c.outcome, c.reply, c.output, c.message = checkpoint.Failed(c.payload.Request(""), err), checkpoint.ReplyBlock, "", ""
+}
+
+func (c *hookCall) readAndAnswer(ctx context.Context, input io.Reader, read *atomic.Pointer[adapter.Payload]) (err error) {
+	c.payload.Client, c.reply = c.client, checkpoint.ReplyNone
+	defer func() {
+		if problem := recover(); problem != nil {
+			err = internalError(problem)
 		}
 	}()
-	select {
-	case answer := <-answered:
-		return answer
-	case <-ctx.Done():
-		return blocked(*read.Load(), fmt.Errorf("the call could not be judged within %s; make it smaller, or try again", hookDeadline))
+	c.payload, err = c.client.ReadPayload(input)
+	read.Store(new(c.payload))
+	switch {
+	case err != nil || c.payload.Event == adapter.Postponed:
+		return err
+	case c.payload.Event == adapter.PreToolUse:
+		return c.answerCall(ctx)
+	case c.payload.Event == adapter.SessionStart:
+		c.startSession(ctx)
+		return nil
 	}
+	return c.checkChange()
 }
 
-func (o hookOptions) answer(ctx context.Context, payload adapter.Payload) hookAnswer {
-	if payload.Event == adapter.Postponed {
-		return hookAnswer{payload: payload, reply: checkpoint.ReplyNone}
-	}
-	options := settings.Options{Places: o.places, Flags: payload.Flags()}
-	load := func() ([]*settings.Policy, error) { return payload.Policies(options) }
-	if payload.Event == adapter.PreToolUse {
-		pipeline := checkpoint.Pipeline{Purpose: o.purpose(), Machine: thisMachine(), Load: load, Snapshots: payload.Session != adapter.ProbeSession}
-		return o.answerCall(ctx, payload, pipeline)
-	}
-	policies, err := load()
-	if payload.Event == adapter.SessionStart {
-		answer, sandbox := hookAnswer{payload: payload, reply: checkpoint.ReplyNone}, &hookSession{}
-		if err == nil && !o.observe {
-			answer.output = sandbox.start(ctx, policies[0], payload.Session)
-		}
-		answer.message = sandbox.message
-		return answer
-	}
-	if err == nil && !o.observe {
-		err = adapter.CheckChange(policies[0], payload)
-	}
-	if err != nil {
-		payload.Call = decide.Call{Tool: adapter.ConfigChange, Dir: payload.Call.Dir}
-		return blocked(payload, err)
-	}
-	return hookAnswer{payload: payload, reply: checkpoint.ReplyNone}
+func (c *hookCall) load() ([]*settings.Policy, error) {
+	return c.payload.Policies(settings.Options{Places: c.places, Flags: c.payload.Flags()})
 }
 
-func (o hookOptions) answerCall(ctx context.Context, payload adapter.Payload, pipeline checkpoint.Pipeline) hookAnswer {
+func (c *hookCall) answerCall(ctx context.Context) (err error) {
 	sandbox := &hookSession{}
+	pipeline := checkpoint.Pipeline{Purpose: c.purpose(), Machine: thisMachine(), Load: c.load, Snapshots: c.payload.Session != adapter.ProbeSession}
 	pipeline.Sandbox = func(outcome *checkpoint.Outcome) *decide.SessionSandbox {
-		return forAgent(sandbox.connect(ctx, outcome.Policy, payload.Session), outcome)
+		return forAgent(sandbox.connect(ctx, outcome.Policy, c.payload.Session), outcome)
 	}
-	if o.observe {
+	if c.observe {
 		pipeline.Sandbox = explainingSandbox
 	}
-	answer := hookAnswer{payload: payload}
-	answer.outcome, answer.reply = payload.Answer(ctx, pipeline, strings.Join(os.Args, "\x00"))
-	if answer.message = sandbox.message; answer.outcome.Runs != decide.Inside || answer.reply != checkpoint.ReplyNone || o.observe {
-		return answer
+	c.outcome, c.reply = c.payload.Answer(ctx, pipeline, strings.Join(os.Args, "\x00"))
+	c.message = sandbox.message
+	if c.outcome.Runs == decide.Inside && c.reply == checkpoint.ReplyNone && !c.observe {
+		c.output, err = sandbox.rewrite(&c.outcome)
 	}
-	var err error
-	if answer.output, err = sandbox.rewrite(answer.outcome); err != nil {
-		return blocked(payload, err)
-	}
-	return answer
+	return err
 }
 
-func (o hookOptions) log(answer hookAnswer) {
-	payload := answer.payload
-	if payload.Session == adapter.ProbeSession || payload.Event != adapter.PreToolUse && answer.reply != checkpoint.ReplyBlock {
+// startSession leaves broken settings to the first call, since the start of a session cannot be blocked.
+func (c *hookCall) startSession(ctx context.Context) {
+	if policies, err := c.load(); err == nil && !c.observe {
+		sandbox := &hookSession{}
+		c.output = sandbox.start(ctx, policies[0], c.payload.Session)
+		c.message = sandbox.message
+	}
+}
+
+func (c *hookCall) checkChange() error {
+	policies, err := c.load()
+	if err == nil && !c.observe {
+		err = adapter.CheckChange(policies[0], c.payload)
+	}
+	if err != nil {
+		c.payload.Call = decide.Call{Tool: adapter.ConfigChange, Dir: c.payload.Call.Dir}
+	}
+	return err
+}
+
+// finish tells the client, and then writes the log.
+func (c *hookCall) finish(output io.Writer, exit func(error)) error {
+	err := c.tell(output)
+	stuck := time.AfterFunc(logDeadline, func() { exit(err) })
+	defer stuck.Stop()
+	c.log()
+	return err
+}
+
+func (c *hookCall) tell(output io.Writer) (err error) {
+	reply := c.reply
+	if c.observe {
+		reply = checkpoint.ReplyNone
+	}
+	if text := adapter.WithMessage(cmp.Or(c.output, c.payload.Output(c.outcome, reply)), c.message); text != "" {
+		_, err = io.WriteString(output, text)
+	}
+	return cmp.Or(c.payload.Failure(c.outcome, reply), err)
+}
+
+func (c *hookCall) log() {
+	if c.payload.Session == adapter.ProbeSession || c.payload.Event != adapter.PreToolUse && c.reply != checkpoint.ReplyBlock {
 		return
 	}
-	logged := make(chan struct{})
-	go func() {
-		defer close(logged)
-		o.places.Project = payload.Project()
-		if places, err := o.places.Resolve(); err == nil {
-			_ = answer.outcome.Log(places, answer.reply, o.purpose()) // wicket doctor reports a log that cannot be written
-		}
-	}()
-	select {
-	case <-logged:
-	case <-time.After(logDeadline):
+	c.places.Project = c.payload.Project()
+	if places, err := c.places.Resolve(); err == nil {
+		_ = c.outcome.Log(places, c.reply, c.purpose()) // wicket doctor reports a log that cannot be written
 	}
 }

@@ -6,16 +6,19 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/wicket/wicket/internal/checkpoint"
 	"github.com/wicket/wicket/internal/checkpoint/adapter"
+	"github.com/wicket/wicket/internal/policy/settings"
 )
 
 func TestTheHookBlocksWhatItCannotJudgeInTime(t *testing.T) {
-	endless, writer := io.Pipe()
-	defer writer.Close()
+	t.Setenv("HOME", t.TempDir())
+	endless, _ := io.Pipe()
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if answer := (hookOptions{client: adapter.Default()}).answerInTime(ctx, endless); answer.reply != checkpoint.ReplyBlock || !strings.Contains(answer.outcome.Reason, "within 20s") {
-		t.Errorf("got %s: %s", answer.reply, answer.outcome.Reason)
+	options := hookOptions{client: adapter.Default(), places: settings.Places{State: t.TempDir()}}
+	ended := make(chan error, 2)
+	go func() { ended <- options.run(ctx, endless, io.Discard, func(err error) { ended <- err }) }()
+	if err := <-ended; err == nil || !strings.Contains(err.Error(), "within 20s") {
+		t.Errorf("the hook ended with %v", err)
 	}
 }

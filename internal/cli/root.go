@@ -41,17 +41,6 @@ func Main() (status int) {
 	return report(root.Execute())
 }
 
-// rootFor spares the hook and the wrapper the other commands' flags, which would take nearly a tenth of their time.
-func rootFor(args []string) *cobra.Command {
-	if len(args) == 0 || args[0] != "hook" && args[0] != decide.WrapperCommand {
-		return NewRootCommand()
-	}
-	root := newRoot()
-	root.CompletionOptions.DisableDefaultCmd = true
-	root.AddCommand(newHookCommand(), newWrapperCommand())
-	return root
-}
-
 func internalError(recovered any) error {
 	return fmt.Errorf("internal error, please report it: %v", recovered)
 }

@@ -113,7 +113,7 @@ func (h *hookSession) connect(ctx context.Context, policy *settings.Policy, id s
 }
 
 // rewrite leaves the command with the session's server, and returns the answer by which the client fetches it.
-func (h *hookSession) rewrite(o checkpoint.Outcome) (string, error) {
+func (h *hookSession) rewrite(o *checkpoint.Outcome) (string, error) {
 	command, _ := o.Input.Text("command") // it has been judged
 	ticket, err := h.connection.Leave(session.Order{Command: command, ReliesOnMounts: o.ReliesOnMounts})
 	if err != nil {

@@ -80,16 +80,9 @@ func Lookup(name string) *Spec { return entryOf(name).syntax }
 // FactsOf returns the entry that holds the facts about an [effect.ProgramName], or an empty one.
 func FactsOf(name string) *Spec { return entryOf(name).facts }
 
-// IsOtherName reports whether calling a program by this name is the act that a rule about named means:
-// grm is GNU's rm on a BSD system, pip3 is pip, and git.exe is git. It is quick for most names.
+// IsOtherName reports whether calling a program by one [effect.ProgramName] is the act that a rule about another means:
+// grm is GNU's rm on a BSD system, and pip3 is pip.
 func IsOtherName(called, named string) bool {
-	called = effect.ProgramName(called)
-	if !strings.Contains(named, "@") {
-		named = effect.ProgramName(named)
-	}
-	if called == named {
-		return true
-	}
 	isGNU := len(called) == len(named)+1 && called[0] == 'g' && called[1:] == named
 	if !isGNU && (!strings.HasPrefix(called, "pip") || !strings.HasPrefix(named, "pip")) {
 		return false

@@ -6,10 +6,13 @@ import (
 	"os/user"
 	"runtime/debug"
 	"strconv"
+	"sync"
 )
 
 // Version returns Wicket's version, also in a program that has it as a library.
-func Version() string {
+func Version() string { return version() }
+
+var version = sync.OnceValue(func() string {
 	const module, unknown = "github.com/wicket/wicket", "(devel)"
 	if info, ok := debug.ReadBuildInfo(); ok {
 		for _, linked := range append(info.Deps, &info.Main) {
@@ -19,7 +22,7 @@ func Version() string {
 		}
 	}
 	return unknown
-}
+})
 
 // HostName returns the machine's name, or "".
 func HostName() string {

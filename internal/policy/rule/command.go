@@ -14,6 +14,7 @@ import (
 type Run struct {
 	*effect.Effect
 	program  string // the program's base name
+	name     string // that name as the tables know it
 	computed bool   // whether that name has unknown parts
 	target   string // the base name of the program's file, which differs if it is called through a link
 	call     *program.Call
@@ -24,10 +25,24 @@ func NewRun(e *effect.Effect) *Run {
 	run := &Run{Effect: e}
 	if argv := e.Command.Argv; len(argv) > 0 {
 		run.program = path.Base(argv[0].Text)
+		run.name = effect.ProgramName(run.program)
 		run.computed = !effect.Known(run.program)
 		_, run.target = path.Split(e.Command.File)
 	}
 	return run
+}
+
+// ruleName is the name of a rule's program as the tables know it. A rule that gives a version is only about that version.
+func ruleName(spelled string) string {
+	if spelled == "" || strings.Contains(spelled, "@") {
+		return spelled
+	}
+	return effect.ProgramName(spelled)
+}
+
+// isCalled reports whether the program goes by a [ruleName], as git.exe does by git.
+func (run *Run) isCalled(name string) bool {
+	return run.name == name || program.IsOtherName(run.name, name)
 }
 
 // MayName is a quick test of whether the rule can be about the command. Only such a rule is ever compiled.
@@ -38,7 +53,7 @@ func (r *Rule) MayName(run *Run) bool {
 	if run.computed {
 		return r.List != Ask || !program.FactsOf(r.program).IsSpelledOut
 	}
-	return r.program == run.program || r.program == run.target || program.IsOtherName(run.program, r.program) ||
+	return r.program == run.program || r.program == run.target || run.isCalled(r.name) ||
 		r.List != Allow && run.program != "" && strings.Contains(r.Specifier[len(r.program):], run.program) // behind a launcher
 }
 

@@ -107,7 +107,7 @@ func (m *meaning) matches(run *Run, source *Source) Match {
 
 func (m *meaning) matchesProgram(run *Run, source *Source) Match {
 	if !strings.Contains(m.program, "/") {
-		return matchWord(m.program, run.program).Or(matchIf(program.IsOtherName(run.program, m.program)))
+		return matchWord(m.program, run.program).Or(matchIf(run.isCalled(ruleName(m.program))))
 	}
 	command := run.Command
 	called := command.Argv[0].Text

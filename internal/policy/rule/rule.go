@@ -63,6 +63,7 @@ type Rule struct {
 	IsCorrected bool
 
 	program string // a Bash rule's program, if it can be told without compiling
+	name    string // that program's ruleName
 	compile sync.Once
 	command *commandPattern
 	path    *pathPattern
@@ -100,6 +101,7 @@ func Parse(text string, list List, source *Source, line int) (*Rule, error) {
 	parsed := &Rule{Text: text, Tool: tool, Specifier: specifier, List: list, Source: source, Line: line}
 	if parsed.IsCommand() {
 		parsed.program = plainProgram(specifier)
+		parsed.name = ruleName(parsed.program)
 	}
 	return parsed, nil
 }

@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/wicket/wicket/internal/analysis/program"
+	"github.com/wicket/wicket/internal/base/system"
+	"github.com/wicket/wicket/internal/checkpoint/journal"
+	"github.com/wicket/wicket/internal/policy/decide"
+)
+
+// rootFor gives the two commands that every tool call starts a shortcut, which changes no result.
+// Keep it only while BenchmarkHook shows that it saves a tenth of the hook's time.
+func rootFor(args []string) *cobra.Command {
+	if len(args) == 0 || args[0] != "hook" && args[0] != decide.WrapperCommand {
+		return NewRootCommand()
+	}
+	if args[0] == "hook" {
+		go prepareHook()
+		growStack(0)
+	}
+	root := newRoot()
+	root.CompletionOptions.DisableDefaultCmd = true
+	root.AddCommand(newHookCommand(), newWrapperCommand())
+	return root
+}
+
+// prepareHook fills, on another core, the caches that the hook needs once it has read the settings.
+func prepareHook() {
+	program.Lookup("")
+	_, _ = journal.Record{}.Line()
+	system.UserName()
+}
+
+// growStack has the runtime copy the stack once while it is shallow, and not three times in the middle of the analysis.
+//
+//go:noinline
+func growStack(unused int) byte {
+	if unused == 0 {
+		return 0
+	}
+	var room [48 << 10]byte
+	return room[unused]
+}
