@@ -9,19 +9,28 @@ import (
 	"github.com/wicket/wicket/internal/policy/decide"
 )
 
-// rootFor gives the two commands that every tool call starts a shortcut, which changes no result.
-// Keep it only while BenchmarkHook shows that it saves a tenth of the hook's time.
+// rootFor spares the commands whose start is waited for the flags of all others, and prepares the hook. No result depends on it.
+// Keep this shortcut only while BenchmarkHook shows that it saves a tenth of the hook's time.
 func rootFor(args []string) *cobra.Command {
-	if len(args) == 0 || args[0] != "hook" && args[0] != decide.WrapperCommand {
+	if len(args) == 0 {
 		return NewRootCommand()
 	}
-	if args[0] == "hook" {
+	var only func() *cobra.Command
+	switch args[0] {
+	case "hook":
 		go prepareHook()
 		growStack(0)
+		only = newHookCommand
+	case "run":
+		only = newRunCommand
+	case decide.WrapperCommand:
+		only = newWrapperCommand
+	default:
+		return NewRootCommand()
 	}
 	root := newRoot()
 	root.CompletionOptions.DisableDefaultCmd = true
-	root.AddCommand(newHookCommand(), newWrapperCommand())
+	root.AddCommand(only())
 	return root
 }
 

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/wicket/wicket/internal/base/disk"
 )
@@ -199,11 +200,17 @@ func FindSettings(matches func(file string) bool) string {
 // IsSettings reports whether a path, at any depth, is or lies in what a client reads as settings, hooks or agents.
 func IsSettings(name string) bool {
 	name = disk.Fold("/" + filepath.ToSlash(name) + "/")
-	return FindSettings(func(file string) bool {
-		folder, _, _ := strings.Cut(file, "/")
-		return strings.Contains(name, strings.ToLower(folder)) && strings.Contains(name, "/"+strings.ToLower(file)+"/")
-	}) != ""
+	return slices.ContainsFunc(foldedSettings(), func(part string) bool { return strings.Contains(name, part) })
 }
+
+var foldedSettings = sync.OnceValue(func() (parts []string) {
+	for _, c := range All {
+		for _, file := range c.Files.Settings {
+			parts = append(parts, "/"+strings.ToLower(file)+"/")
+		}
+	}
+	return parts
+})
 
 // MayBringSettings is IsSettings, but also counts a link in the place of a folder such as .claude, which would bring its own files.
 func MayBringSettings(name string, isLink bool) bool {

@@ -57,13 +57,16 @@ func Begin(stateDir, project string, folders []string) (_ *Run, layers []Layer, 
 	return r, r.layers, nil
 }
 
-// Discard ends a run, whose sandbox must be gone, and keeps nothing of it.
+// Discard ends a run, of whose command no process may be left, and keeps nothing of it.
 func (r *Run) Discard() {
+	for _, layer := range r.layers {
+		_ = os.Chmod(filepath.Join(layer.Work, "work"), 0o700) // the kernel makes it with no rights, which would cost a second pass
+	}
 	_ = system.RemoveAll(r.dir) // the next run tries again
 	r.unlock()
 }
 
-// Keep ends a run, whose sandbox must be gone, and keeps what it stored. It returns what the person should know.
+// Keep ends a run, of whose command no process may be left, and keeps what it stored. It returns what the person should know.
 func (r *Run) Keep(limits Limits) (notes []string) {
 	added, err := r.mergeLayers()
 	r.Discard()

@@ -51,6 +51,7 @@ func (c *caches) end(report func(Notice)) {
 	} else {
 		c.run.Discard()
 	}
+	c.run = nil
 	for _, note := range notes {
 		report(Notice{Text: effect.Printable(note)})
 	}

@@ -107,7 +107,7 @@ func (c channel) send(m message) error {
 
 // exactJSON keeps no content apart from an empty one, and writes strings as bytes, since a path or an argument need not be UTF-8.
 func exactJSON() json.Options {
-	return json.JoinOptions(json.FormatNilSliceAsNull(true),
+	return json.JoinOptions(json.FormatNilSliceAsNull(true), json.OmitZeroStructFields(true),
 		json.WithMarshalers(json.MarshalToFunc(func(out *jsontext.Encoder, text string) error { return json.MarshalEncode(out, []byte(text)) })),
 		json.WithUnmarshalers(json.UnmarshalFromFunc(func(in *jsontext.Decoder, text *string) error {
 			var data []byte

@@ -52,7 +52,8 @@ func (c *child) end() (status unix.WaitStatus) {
 // launchInNamespaces starts this program as the first process of new namespaces. The files are its streams and channels.
 func launchInNamespaces(files []uintptr) (pid int, err error) {
 	return syscall.ForkExec(ownProgram, []string{"wicket", firstProcessArgument}, &syscall.ProcAttr{
-		Files: files, Env: []string{userVariable + "=" + strconv.Itoa(os.Geteuid()), groupVariable + "=" + strconv.Itoa(os.Getegid())},
+		// It collects no garbage until its command has started: see startProgram.
+		Files: files, Env: []string{"GOGC=off", userVariable + "=" + strconv.Itoa(os.Geteuid()), groupVariable + "=" + strconv.Itoa(os.Getegid())},
 		Sys: &syscall.SysProcAttr{
 			// To map the user from outside, Go would copy this process. Sharing its memory until the exec is much faster.
 			Cloneflags: unix.CLONE_NEWUSER | unix.CLONE_NEWNS | unix.CLONE_NEWNET | unix.CLONE_NEWPID | unix.CLONE_NEWIPC | unix.CLONE_VM | unix.CLONE_VFORK,

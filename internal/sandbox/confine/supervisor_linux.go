@@ -78,7 +78,6 @@ func (s *supervisor) run(ctx context.Context) (status int, err error) {
 	go func() { prepared <- s.prepare() }()
 	s.first = launch(command.Streams)
 	err = <-prepared
-	defer s.caches.end(command.Report)
 	defer s.tidyUp()
 	defer s.first.end()
 	if err == nil {
@@ -262,6 +261,7 @@ func (s *supervisor) tidyUp() {
 		s.cleaner.dismiss()
 		s.cleaner = nil
 	}
+	s.caches.end(s.command.Report)
 	serving.Wait()
 }
 

@@ -198,8 +198,9 @@ func (p *planner) showNeeded() {
 	}
 	var shown []string
 	for _, name := range needed {
+		forms := [...]string{name, p.files.Real(disk.Join(p.Dir, name))}
 		for _, folder := range private {
-			for _, form := range [...]string{name, p.files.Real(disk.Join(p.Dir, name))} {
+			for _, form := range forms {
 				rest, beneath := disk.Beneath(folder, form)
 				first, _, _ := strings.Cut(rest, "/")
 				if top := disk.Child(folder, first); beneath && first != "" && !slices.Contains(shown, top) {
