@@ -140,9 +140,10 @@ var factsOnly = []Spec{
 	// Programs that take a secret
 	{Names: "smbclient rpcclient", Outside: signsIn, Passwords: &Passwords{Options: "-U --user", After: "%"}},
 	{Names: "mysqladmin", Outside: usesDaemon, Passwords: &Passwords{Options: "-p", IsAttached: true}, SecretOperands: []SecretOperand{{Words: "password"}}},
-	{Names: "mysqlimport mariadb mariadb-dump", Outside: usesDaemon, Passwords: &Passwords{Options: "-p", IsAttached: true}},
+	{Names: "mysqlimport mariadb mariadb-dump", Outside: usesMySQL, Passwords: &Passwords{Options: "-p", IsAttached: true}},
 	{Names: "rar unrar", Passwords: &Passwords{Options: "-p", IsAttached: true}},
-	{Names: "mongo mongodump mongorestore mongoimport mongoexport cqlsh cypher-shell useradd usermod", Outside: usesDaemon, Passwords: &Passwords{Options: "-p"}},
+	{Names: "mongo", Outside: usesMongo, Passwords: &Passwords{Options: "-p"}},
+	{Names: "mongodump mongorestore mongoimport mongoexport cqlsh cypher-shell useradd usermod", Outside: usesDaemon, Passwords: &Passwords{Options: "-p"}},
 	{Names: "nuget", Passwords: &Passwords{Options: "-k -p -ApiKey"}, SecretOperands: []SecretOperand{{Words: "setapikey|setApiKey"}}},
 	{Names: "influx doctl", Outside: signsIn, Passwords: &Passwords{Options: "-t"}},
 	{Names: "snmpget snmpset snmpwalk", Passwords: &Passwords{Options: "-c -A -X"}},

@@ -55,7 +55,7 @@ var fileTools = []Spec{
 	{Names: "tsc", Traits: SingleDash, Version: "-v", Options: []Option{{Names: "-outDir -outFile", Value: Touches}}, Operands: textOperands, Outputs: []Outputs{typeScriptOutputs}},
 	{Names: "pg_dump", Outside: usesDaemon, Version: "-V", Options: []Option{{Names: "-d -h -p -U -F -n -t", Value: Text}, {Names: "-f|--file", Value: Touches}}, Operands: textOperands},
 	{
-		Names: "psql", Outside: queries, Version: "-V", Operands: textOperands, Refine: refinePsql,
+		Names: "psql", Outside: usesPostgres, Version: "-V", Operands: textOperands, Refine: refinePsql,
 		Options: []Option{
 			{Names: "-c|--command -d|--dbname -h|--host -p|--port -U|--username -v|--set -F -P", Value: Text},
 			{Names: "-f|--file", Value: Mentions},

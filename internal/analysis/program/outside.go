@@ -19,6 +19,9 @@ type Outside struct {
 	RunsGit string
 	// RunsFiles is set if it runs, now or later, what a file among its arguments says.
 	RunsFiles bool
+	// Statements lists the options whose value it runs as it does its input.
+	// Escapes lists, in lower case, what can start a program, open a file or hide that it does, or is Always. One of letters must open the statement.
+	Statements, Escapes string
 }
 
 // Need completes "it needs …".
@@ -38,7 +41,9 @@ var (
 	signsIn        = &Outside{Needs: Credentials}
 	logsIn         = &Outside{Needs: Credentials, RunsCode: "-F"}
 	copiesOverSSH  = &Outside{Needs: Credentials, RunsCode: "-F -b"}
-	queries        = &Outside{Needs: Daemon, RunsCode: "-f --file"}
+	usesPostgres   = &Outside{Needs: Daemon, RunsCode: "-f --file", Statements: "-c --command", Escapes: `\! \copy \e \g \i \lo_ \o \s \w ` + "`"}
+	usesMySQL      = &Outside{Needs: Daemon, RunsCode: "--pager --tee", Statements: "-e --execute", Escapes: `\! \. \d \e \p \t /* delimiter edit pager source system tee`}
+	usesMongo      = &Outside{Needs: Daemon, RunsFiles: true, Statements: "--eval", Escapes: Always}
 	installs       = &Outside{Needs: Privileges, Except: "list show search policy info", RunsFiles: true}
 	handsOverFiles = &Outside{Needs: Daemon, RunsFiles: true}
 	deploys        = &Outside{Needs: Credentials, RunsCode: "deploy dev build serve publish upload launch emulators:start emulators:exec functions:shell"}
@@ -102,6 +107,45 @@ func (c *Call) RunsGit(argv []effect.Word) bool {
 
 // RunsFiles reports whether a command that needs the outside runs a file that it is given.
 func (c *Call) RunsFiles() bool { return c.Facts.Outside != nil && c.Facts.Outside.RunsFiles }
+
+// MayEscape reports whether the statements that a database's client gets, in its arguments or its input, may make it do more than query.
+func (c *Call) MayEscape(argv []effect.Word, input string) bool {
+	o := c.Facts.Outside
+	if o == nil || o.Escapes == "" {
+		return false
+	}
+	text := input
+	for i := 1; i < len(argv); i++ {
+		for option := range strings.FieldsSeq(o.Statements) {
+			if value, isGiven := cutOption(argv[i].Text, option); isGiven && value != "" {
+				text += "\n" + value
+			} else if isGiven && i+1 < len(argv) {
+				text += "\n" + argv[i+1].Text
+			}
+		}
+	}
+	if !effect.Known(text) || o.Escapes == Always {
+		return text != ""
+	}
+	text = strings.ToLower(text)
+	statements := strings.FieldsFunc(strings.ReplaceAll(text, `\g`, ";"), func(char rune) bool { return char == ';' || char == '\n' })
+	return slices.ContainsFunc(strings.Fields(o.Escapes), func(escape string) bool {
+		if !strings.Contains(letters, escape[:1]) {
+			return strings.Contains(text, escape)
+		}
+		return slices.ContainsFunc(statements, func(statement string) bool { return strings.HasPrefix(strings.TrimSpace(statement), escape) })
+	})
+}
+
+// cutOption returns what a word attaches to an option. A letter counts anywhere in a cluster, as in -tAc, and a long name when it is shortened.
+func cutOption(word, option string) (value string, isGiven bool) {
+	if strings.HasPrefix(option, "--") {
+		name, value, _ := strings.Cut(word, "=")
+		return value, len(name) > len("--") && strings.HasPrefix(option, name)
+	}
+	_, value, isGiven = strings.Cut(word, option[1:])
+	return value, isGiven && strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "--")
+}
 
 // NamesSettings reports whether an option or a variable, with or without its value, points a program to other settings.
 // Most programs' settings can name a helper to start.

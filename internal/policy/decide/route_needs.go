@@ -214,6 +214,9 @@ func (j *judge) runsCode(e *effect.Effect) bool {
 	if what != "" && (slices.ContainsFunc(usualHelpers, j.isOnWritablePath) || call.RunsFiles() && slices.ContainsFunc(command.Argv[1:], isAgentsFile)) {
 		return true
 	}
+	if what != "" && call.MayEscape(command.Argv, command.Input) {
+		return true
+	}
 	if command.Program() == "git" {
 		local := false
 		if what != "" {

@@ -83,6 +83,30 @@ func TestCodeOfTheAgentNeverRunsOutsideUnasked(t *testing.T) {
 	}
 }
 
+func TestADatabaseClientRunsOutsideUnaskedOnlyWithPlainQueries(t *testing.T) {
+	f := sandboxed(settings.Default)
+	f.allow = []string{"Bash"}
+	f.check(t, `
+		outside psql -c 'select source from programs'
+		outside psql "$DATABASE_URL" -tAc '\dt'
+		outside echo 'select 1' | psql app
+		outside mysql -uroot -psecret -e 'select credit, source from a\G' app
+		outside mysqldump app
+		ask     psql app < a.txt
+		ask     cat a.txt | psql app
+		ask     psql -c "$(cat a.txt)"
+		ask     psql -qc '\i a.txt'
+		ask     psql --comm='\ir a.txt'
+		ask     psql app <<< '\! ./run.sh'
+		ask     psql -c "\copy a from program './run.sh'"
+		ask     mysql app < a.txt
+		ask     mariadb -e 'use app; SOURCE a.txt'
+		ask     mysql -e'system ./run.sh'
+		ask     mysql -e '/* */ system ./run.sh;'
+		ask     mongosh < a.txt
+		ask     mongosh --eval 'require("./x.js")'`)
+}
+
 func TestRoutesInOtherModes(t *testing.T) {
 	sandboxed(settings.Bypass).check(t, `
 		inside  python3 x.py
