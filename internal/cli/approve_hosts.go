@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 
@@ -100,7 +99,9 @@ func approveHost(p *printer, input io.Reader, store approval.Store, request appr
 	}
 	if isForGood {
 		p.add(plain, "This allows the host ").add(bold, "for good, in every project").add(plain, ", in "+file+".")
-		p.secretsThatFollow(policy.Sandbox())
+		if warning := policy.Sandbox().NewHostWarning(); warning != "" {
+			p.newline().add(yellow, warning)
+		}
 	} else {
 		p.add(plain, "This allows the host ").add(bold, "until this "+kind+" ends").add(plain, ". To allow it for good, add --always.")
 	}
@@ -133,19 +134,6 @@ func (p *printer) hostRequest(request approval.HostRequest) {
 	p.field("Project", request.Project)
 	p.field("Asked", span(time.Since(request.Time))+" ago")
 	p.newline().add(plain, "Every command in the sandbox can then send "+request.Host+" whatever it can read.").newline()
-}
-
-// secretsThatFollow warns of the masked credentials that go to every host in the user's allowedDomains.
-func (p *printer) secretsThatFollow(keys *settings.Sandbox) {
-	var names []string
-	for _, mask := range slices.Concat(keys.MaskedVariables, keys.MaskedFiles) {
-		if mask.FollowsAllowed {
-			names = append(names, mask.Text)
-		}
-	}
-	if len(names) > 0 {
-		p.newline().add(yellow, "The host can then also get the real value of "+strings.Join(names, ", ")+`. To prevent that, first set "injectHosts" in sandbox.credentials.`)
-	}
 }
 
 // allowHostForGood writes to the user's settings, since a project's count only once it is trusted, and not under every lock.

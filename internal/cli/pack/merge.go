@@ -45,6 +45,10 @@ func NewMerge(chosen []Pack, scope adapter.Scope, policy *settings.Policy) (*Mer
 		}
 	}
 	m.Change = adapter.Change{File: path, Before: editor.Before(), After: editor.After(), Warnings: Warnings(editor, layer, policy)}
+	addsHosts := slices.ContainsFunc(m.Added, func(p Pack) bool { return len(p.Hosts) > 0 })
+	if warning := policy.Sandbox().NewHostWarning(); warning != "" && addsHosts && (layer == settings.User || layer == settings.Managed) {
+		m.Warnings = append(m.Warnings, warning)
+	}
 	return m, nil
 }
 

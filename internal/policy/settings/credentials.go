@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/tailscale/hujson"
 )
@@ -121,4 +122,18 @@ func (r *sandboxReader) settleMasks() {
 		}
 		*list = settled
 	}
+}
+
+// NewHostWarning names the masked credentials that go to every host in the user's allowedDomains, or is "".
+func (s *Sandbox) NewHostWarning() string {
+	var names []string
+	for _, mask := range slices.Concat(s.MaskedVariables, s.MaskedFiles) {
+		if mask.FollowsAllowed {
+			names = append(names, mask.Text)
+		}
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return "A host that you allow can then also get the real value of " + strings.Join(names, ", ") + `. To prevent that, first set "injectHosts" in sandbox.credentials.`
 }
