@@ -1,6 +1,7 @@
 package program
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/wicket/wicket/internal/base/effect"
@@ -31,6 +32,15 @@ var filePrograms = []Spec{
 			{Names: "-t|--terse", Traits: MayTakeValue},
 			{Names: "-c|--format --printf --cached", Value: Text},
 			{Names: "-f", Value: Lists, Traits: Attached},
+		},
+	},
+	{
+		Names: "getfacl", Nature: effect.ReadOnly, Operands: []Role{Lists}, Refine: refineGetfacl,
+		Options: []Option{
+			{Names: "-a|--access -d|--default -c|--omit-header -e|--all-effective -E|--no-effective -s|--skip-base " +
+				"-P|--physical -t|--tabular -n|--numeric -p|--absolute-names --one-file-system"},
+			{Names: "-R|--recursive", Traits: Recursive},
+			{Names: "-L|--logical", Traits: FollowsLinks},
 		},
 	},
 	{
@@ -214,6 +224,14 @@ func refineStat(call *Call) {
 	}
 	if first := call.Uses[0].Word; first.Known() && strings.Contains(first.Text, "%") && !strings.Contains(first.Text, "/") {
 		call.Uses = call.Uses[1:]
+	}
+}
+
+// refineGetfacl covers the names that getfacl takes from its input: for "-", and on BSD or with POSIXLY_CORRECT for no operand.
+func refineGetfacl(call *Call) {
+	mayMeanInput := func(o Operand) bool { return o.Text == "-" || !o.Known() }
+	if len(call.Operands) == 0 || slices.ContainsFunc(call.Operands, mayMeanInput) {
+		call.distrust("it may take the names of files from its input")
 	}
 }
 
