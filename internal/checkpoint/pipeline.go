@@ -39,7 +39,7 @@ type Pipeline struct {
 	// Snapshots saves the work tree before a shell command, unless the settings switch that off.
 	Snapshots bool
 	// Sandbox is nil unless the entrance can send a shell command into the session's sandbox. It is called only for such a command,
-	// with the key on, and returns nil if there is none to be had.
+	// with wicket.sandboxCommands on, and returns nil if no sandbox can be had.
 	Sandbox func(o *Outcome) *decide.SessionSandbox
 	// ChecksFieldNames is set when Go's JSON decoder will read the input, which ignores letter case.
 	ChecksFieldNames bool

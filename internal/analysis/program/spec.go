@@ -123,7 +123,7 @@ const (
 	Reads
 	// ReadsOne is like Reads but never recursive, as for grep -f.
 	ReadsOne
-	// Lists sees the name and size of a path, or the names in a folder.
+	// Lists sees the name, size or permissions of a path, or the names in a folder.
 	Lists
 	// Writes creates or changes a path, or with Recursive a tree. "-" is the standard output.
 	Writes

@@ -23,7 +23,7 @@ func (p Payload) Request(hook string) checkpoint.Request {
 	}
 }
 
-// Answer takes a tool call through the pipeline, and returns the outcome with the reply to the client. That knows things
+// Answer takes a tool call through the pipeline, and returns the outcome with the reply. The client knows things
 // that the payload lacks, such as what the user granted in this session, so the reply is none unless Wicket knows better.
 func (p Payload) Answer(ctx context.Context, pipeline checkpoint.Pipeline, hook string) (checkpoint.Outcome, checkpoint.Reply) {
 	request := p.Request(hook)

@@ -1,4 +1,4 @@
-// Package adapter adapts Wicket to the agents that call it: a payload comes in, an answer goes out.
+// Package adapter adapts Wicket to the clients that call it: a payload comes in, an answer goes out.
 package adapter
 
 import (
