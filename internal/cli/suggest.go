@@ -164,7 +164,8 @@ func (s suggestions) edit(editor *settings.Editor) error {
 	for _, merger := range s.Mergers {
 		allow, ask, replaced = append(allow, merger.Rule), append(ask, merger.Fences...), append(replaced, merger.Replaces...)
 	}
-	return errors.Join(editor.AddRules(rule.Allow, allow), editor.AddRules(rule.Ask, ask), editor.RemoveRules(rule.Allow, replaced))
+	isReplaced := func(text string) bool { return slices.Contains(replaced, text) }
+	return errors.Join(editor.AddRules(rule.Allow, allow), editor.AddRules(rule.Ask, ask), editor.Remove("permissions.allow", isReplaced))
 }
 
 func (o *suggestOptions) change(cmd *cobra.Command, p *printer, found suggestions, policy *settings.Policy) error {

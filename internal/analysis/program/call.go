@@ -38,6 +38,7 @@ type Call struct {
 	// GaveUp names the limit that the call passed, after which it may run anything.
 	GaveUp string
 
+	argv      []effect.Word
 	name      string  // its effect.ProgramName
 	isRenamed bool    // whether it was called by more than that
 	shared    []*Spec // the outer specs whose options still apply
@@ -93,6 +94,16 @@ func (c *Call) Has(name string) bool {
 	return slices.ContainsFunc(c.Flags, func(f Flag) bool { return f.Is(name) })
 }
 
+// UsesOf returns the uses that have one of the roles.
+func (c *Call) UsesOf(roles ...Role) []Use {
+	return slices.DeleteFunc(slices.Clone(c.Uses), func(u Use) bool { return !u.Role.isOneOf(roles...) })
+}
+
+// HasUse reports whether a use has one of the roles.
+func (c *Call) HasUse(roles ...Role) bool {
+	return slices.ContainsFunc(c.Uses, func(u Use) bool { return u.Role.isOneOf(roles...) })
+}
+
 // values returns the values of the option of this spelling, in order.
 func (c *Call) values(name string) []effect.Word {
 	var values []effect.Word
@@ -143,7 +154,7 @@ const maxRefineWork = 1 << 19
 func Parse(argv []effect.Word) *Call {
 	name := effect.ProgramName(argv[0].Text)
 	spec := Lookup(name)
-	call := &Call{Program: spec, Facts: FactsOf(name), name: name, isRenamed: name != path.Base(argv[0].Text)}
+	call := &Call{Program: spec, Facts: FactsOf(name), argv: argv, name: name, isRenamed: name != path.Base(argv[0].Text)}
 	call.enter(spec)
 	args := argv[1:]
 	switch {

@@ -59,11 +59,11 @@ var (
 	usesContainers = &Outside{Needs: Daemon, RunsCode: "build buildx up run create start restart exec watch play"}
 )
 
-func (c *Call) isAmong(uses string, argv []effect.Word) bool {
+func (c *Call) isAmong(uses string) bool {
 	return uses == Always || slices.ContainsFunc(strings.Fields(uses), func(use string) bool {
 		for word := range strings.SplitSeq(use, "+") {
 			// A known subcommand leaves no doubt, where an operand of that name would.
-			isGiven := slices.ContainsFunc(argv[1:], func(arg effect.Word) bool { return arg.Text == word || strings.HasPrefix(arg.Text, word+"=") })
+			isGiven := slices.ContainsFunc(c.argv[1:], func(arg effect.Word) bool { return arg.Text == word || strings.HasPrefix(arg.Text, word+"=") })
 			if len(c.Path) > 0 && c.Traits.Has(UsesRepository) && word == strings.Split(use, "+")[0] {
 				isGiven = c.Path[0] == word
 			}
@@ -86,41 +86,41 @@ func (c *Call) startsWithAny(uses string) bool {
 }
 
 // Needs says what a command needs outside a sandbox, or "", and whether that command also runs code of the project.
-func (c *Call) Needs(argv []effect.Word) (need Need, runsCode bool) {
+func (c *Call) Needs() (need Need, runsCode bool) {
 	o := c.Facts.Outside
-	if o == nil || o.Only != "" && !c.startsWithAny(o.Only) || c.isAmong(o.Except, argv) {
+	if o == nil || o.Only != "" && !c.startsWithAny(o.Only) || c.isAmong(o.Except) {
 		// A release tool pushes or publishes, and builds by the project's settings first.
-		if !givesAny(argv, rehearsals) && len(actsWithin(c.name, argv)) > 0 {
+		if !givesAny(c.argv, rehearsals) && len(actsWithin(c.name, c.argv)) > 0 {
 			return Credentials, true
 		}
 		return "", false
 	}
-	return o.Needs, c.isAmong(o.RunsCode, argv) || slices.ContainsFunc(argv[1:], func(arg effect.Word) bool {
+	return o.Needs, c.isAmong(o.RunsCode) || slices.ContainsFunc(c.argv[1:], func(arg effect.Word) bool {
 		return strings.HasPrefix(arg.Text, "--") && NamesSettings(arg.Text)
 	})
 }
 
 // RunsGit reports whether a command that needs the outside has git work in the repository.
-func (c *Call) RunsGit(argv []effect.Word) bool {
-	return c.Facts.Outside != nil && c.isAmong(c.Facts.Outside.RunsGit, argv)
+func (c *Call) RunsGit() bool {
+	return c.Facts.Outside != nil && c.isAmong(c.Facts.Outside.RunsGit)
 }
 
 // RunsFiles reports whether a command that needs the outside runs a file that it is given.
 func (c *Call) RunsFiles() bool { return c.Facts.Outside != nil && c.Facts.Outside.RunsFiles }
 
 // MayEscape reports whether the statements that a database's client gets, in its arguments or its input, may make it do more than query.
-func (c *Call) MayEscape(argv []effect.Word, input string) bool {
+func (c *Call) MayEscape(input string) bool {
 	o := c.Facts.Outside
 	if o == nil || o.Escapes == "" {
 		return false
 	}
 	text := input
-	for i := 1; i < len(argv); i++ {
+	for i := 1; i < len(c.argv); i++ {
 		for option := range strings.FieldsSeq(o.Statements) {
-			if value, isGiven := cutOption(argv[i].Text, option); isGiven && value != "" {
+			if value, isGiven := cutOption(c.argv[i].Text, option); isGiven && value != "" {
 				text += "\n" + value
-			} else if isGiven && i+1 < len(argv) {
-				text += "\n" + argv[i+1].Text
+			} else if isGiven && i+1 < len(c.argv) {
+				text += "\n" + c.argv[i+1].Text
 			}
 		}
 	}
@@ -167,5 +167,7 @@ func (c *Call) RunsNoCode() bool {
 	return c.Nature.IsProven() || slices.ContainsFunc(systemFamilies, inFamily) || slices.ContainsFunc([]*[]Spec{&wrappers, &launchers, &shells, &gitPrograms, &forges}, inFamily) || c.Facts.OnlyPassesOn
 }
 
-// StartsElsewhere reports whether the command that the call is given runs on another machine or in a container.
-func (c *Call) StartsElsewhere() bool { return c.Traits.Has(Elsewhere) || c.Facts.Outside == logsIn }
+// StartsElsewhere reports whether a program that needs the outside runs the command that it is given on another machine or in a container.
+func (c *Call) StartsElsewhere() bool {
+	return c.Facts.Outside != nil && c.Traits.Has(Elsewhere) || c.Facts.Outside == logsIn
+}

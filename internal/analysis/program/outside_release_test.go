@@ -20,7 +20,7 @@ func TestReleaseToolsNeedTheOutside(t *testing.T) {
 		"mkdocs build": {}, "release-it --dry-run": {}, "gh-pages -n": {}, "lerna run test": {}, "hatch run publish": {}, "terragrunt hclfmt": {},
 	} {
 		argv := effect.Literal(strings.Fields(command)...)
-		if what, runsCode := Parse(argv).Needs(argv); (needs{what, runsCode}) != want {
+		if what, runsCode := Parse(argv).Needs(); (needs{what, runsCode}) != want {
 			t.Errorf("%s needs %q and runs code: %v, want %v", command, what, runsCode, want)
 		}
 	}

@@ -73,6 +73,21 @@ func Text(files Files, name string, limit int) (string, bool) {
 	return text, ok && len(text) <= limit
 }
 
+// Exists reports whether there is anything of that name, also a link that leads nowhere.
+func Exists(files Files, name string) bool {
+	_, exists := files.Type(name)
+	return exists
+}
+
+// Upwards lists a folder and those above it, the nearest first.
+func Upwards(dir string) []string {
+	dirs := []string{dir}
+	for ; dir != path.Dir(dir); dir = path.Dir(dir) {
+		dirs = append(dirs, path.Dir(dir))
+	}
+	return dirs
+}
+
 // Slash turns a path of this system into the form that rules use: C:\work becomes /c/work.
 func Slash(name string) string {
 	if volume := filepath.VolumeName(name); len(volume) == 2 {

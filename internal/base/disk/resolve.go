@@ -43,9 +43,9 @@ func resolve(files Files, dir, name string, followLast bool) *effect.Path {
 	if !path.IsAbs(name) {
 		rest = dir + "/" + name
 	}
-	current, links, whole := "/", 0, rest
+	current, links, isTooLong := "/", 0, len(rest) > maxPathBytes
 	for rest != "" {
-		if links > maxLinks || len(whole) > maxPathBytes || len(current) > maxPathBytes {
+		if links > maxLinks || isTooLong || len(current) > maxPathBytes {
 			result.Guesses = append([]string{result.Name}, result.Hops...)
 			return result
 		}
@@ -58,7 +58,7 @@ func resolve(files Files, dir, name string, followLast bool) *effect.Path {
 			current, result.IsDir = path.Dir(current), true
 			continue
 		}
-		next := childIn(whole, current, part)
+		next := Child(current, part)
 		mode, _ := files.Type(next)
 		target, isLink := "", mode&fs.ModeSymlink != 0 && (more || followLast) && !isPerProcess(next)
 		if isLink {
@@ -107,15 +107,6 @@ func Child(dir, name string) string {
 		return dir + name
 	}
 	return dir + "/" + name
-}
-
-// childIn is [Child], cut out of whole if that begins with it, as it does until the first link.
-func childIn(whole, dir, name string) string {
-	rest, inDir := strings.CutPrefix(whole, strings.TrimSuffix(dir, "/"))
-	if rest, isBeneath := strings.CutPrefix(rest, "/"); inDir && isBeneath && strings.HasPrefix(rest, name) {
-		return whole[:len(whole)-len(rest)+len(name)]
-	}
-	return Child(dir, name)
 }
 
 // Cached remembers file types, since one call's paths share most of their folders.

@@ -135,7 +135,7 @@ func (c *Command) String() string {
 	for _, word := range c.Argv {
 		text := Display(word.Text)
 		if text == "" || strings.ContainsAny(text, " \t\n'\"") {
-			text = "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+			text = Quote(text)
 		}
 		words = append(words, text)
 	}

@@ -2,6 +2,8 @@
 // what a tool call does, apart from how it was spelled.
 package effect
 
+import "slices"
+
 // Kind is the sort of thing that an effect does.
 type Kind uint8
 
@@ -106,17 +108,11 @@ func (o Origin) Chain() []string {
 	if o.Text == "" && o.Via == nil {
 		return []string{}
 	}
-	count := 1
+	chain := []string{o.Text}
 	for step := o.Via; step != nil; step = step.Outer {
-		count++
+		chain = append(chain, step.Label)
 	}
-	chain := make([]string, count)
-	count--
-	chain[count] = o.Text
-	for step := o.Via; step != nil; step = step.Outer {
-		count--
-		chain[count] = step.Label
-	}
+	slices.Reverse(chain)
 	return chain
 }
 

@@ -116,6 +116,15 @@ func Texts(words []Word) []string {
 // Join puts the texts of words together.
 func Join(words []Word, separator string) string { return strings.Join(Texts(words), separator) }
 
+// Quote writes shell text for the words, each in single quotes.
+func Quote(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	}
+	return strings.Join(quoted, " ")
+}
+
 // Printable escapes what a terminal would obey or hide, so that the text stays on one line as it is.
 func Printable(text string) string {
 	var shown strings.Builder

@@ -2,6 +2,7 @@ package filetree
 
 import (
 	"cmp"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -32,7 +33,7 @@ type ignorePattern struct {
 }
 
 // outerIgnores reads the .gitignore files above dir and the others, and reports whether dir is in a repository.
-func outerIgnores(files disk.Files, dir string, others []string) (ignores []ignoreFile, inRepository bool) {
+func outerIgnores(files disk.Files, dir string, others []string) (ignores Ignores, inRepository bool) {
 	root := git.Root(files, dir)
 	if root == "" {
 		return nil, false
@@ -51,7 +52,7 @@ func outerIgnores(files disk.Files, dir string, others []string) (ignores []igno
 func readIgnores(files disk.Files, dir, name string) ignoreFile {
 	ignores := ignoreFile{dir: dir, next: map[edge]int32{}, filed: make([][]int, 1)}
 	text, ok := disk.Text(files, name, maxIgnoreBytes)
-	if _, exists := files.Type(name); !ok && exists {
+	if !ok && disk.Exists(files, name) {
 		text = "!*" // it may take back what an outer file ignores
 	}
 	uses := map[string]int{}
@@ -142,22 +143,48 @@ func (f *ignoreFile) lastMatch(entry Entry) int {
 	return last
 }
 
-func isIgnored(ignores []ignoreFile, entry Entry) bool {
-	for _, file := range slices.Backward(ignores) {
-		if i := file.lastMatch(entry); i >= 0 {
-			return !file.patterns[i].negated
+// Ignores are the ignore files that count in a folder, the weakest first. The zero value ignores nothing.
+type Ignores []ignoreFile
+
+// With adds a file whose patterns start from dir, and beat the earlier ones.
+func (i Ignores) With(files disk.Files, dir, name string) Ignores {
+	return append(slices.Clip(i), readIgnores(files, dir, name))
+}
+
+// Match reports whether an entry of the folder is ignored.
+func (i Ignores) Match(entry Entry) bool {
+	for _, file := range slices.Backward(i) {
+		if last := file.lastMatch(entry); last >= 0 {
+			return !file.patterns[last].negated
 		}
 	}
 	return false
 }
 
-// Ignores are the ignore files that count in a folder. The zero value ignores nothing.
-type Ignores struct{ files []ignoreFile }
-
-// With adds a file whose patterns start from dir, and beat the earlier ones.
-func (i Ignores) With(files disk.Files, dir, name string) Ignores {
-	return Ignores{append(slices.Clip(i.files), readIgnores(files, dir, name))}
+// IgnoredTops returns a function that finds the outermost path beneath root, at or above a name, that the .gitignore files name.
+// That gives "" if there is none. The name need not exist.
+func IgnoredTops(files disk.Files, root string) func(name string, isDir bool) string {
+	outer, _ := outerIgnores(files, root, nil)
+	inFolder := map[string]Ignores{path.Dir(root): outer}
+	return func(name string, isDir bool) string {
+		rest, beneath := disk.Beneath(root, name)
+		dir := root
+		for part := range strings.SplitSeq(rest, "/") {
+			if !beneath || part == "" {
+				break
+			}
+			if _, known := inFolder[dir]; !known {
+				inFolder[dir] = inFolder[path.Dir(dir)].With(files, dir, disk.Child(dir, ".gitignore"))
+			}
+			entry := Entry{Path: disk.Child(dir, part), Name: part, Type: fs.ModeDir}
+			if entry.Path == name && !isDir {
+				entry.Type = 0
+			}
+			if inFolder[dir].Match(entry) {
+				return entry.Path
+			}
+			dir = entry.Path
+		}
+		return ""
+	}
 }
-
-// Match reports whether an entry of the folder is ignored.
-func (i Ignores) Match(entry Entry) bool { return isIgnored(i.files, entry) }

@@ -52,7 +52,7 @@ func TestAnIgnoreFileThatIsTooLongHidesNothing(t *testing.T) {
 	outer := readIgnores(oneText{text: ".env"}, "/p", "/p/.gitignore")
 	inner := readIgnores(oneText{text: strings.Repeat("\n", maxIgnoreBytes) + "!.env"}, "/p/sub", "/p/sub/.gitignore")
 	entry := Entry{Path: "/p/sub/.env", Name: ".env"}
-	if !isIgnored([]ignoreFile{outer}, entry) || isIgnored([]ignoreFile{outer, inner}, entry) {
+	if !(Ignores{outer}).Match(entry) || (Ignores{outer, inner}).Match(entry) {
 		t.Error("only the outer file alone should ignore it")
 	}
 }

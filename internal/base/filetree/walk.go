@@ -37,7 +37,7 @@ type Walker struct {
 // It reports false if the budget ran out first.
 func (w *Walker) Walk(root string, tree *effect.Tree, visit func(Entry) bool) bool {
 	walk := walk{Walker: w, tree: tree, visit: visit}
-	var ignores []ignoreFile
+	var ignores Ignores
 	if tree.SkipIgnored {
 		ignores, walk.readsIgnores = outerIgnores(w.Files, root, tree.IgnoreFiles)
 		walk.readsIgnores = walk.readsIgnores || tree.Anywhere
@@ -60,7 +60,7 @@ type walk struct {
 }
 
 // folder reports whether the walk goes on. The route is how it came to dir from the root.
-func (w *walk) folder(dir, route string, depth int, ignores []ignoreFile) bool {
+func (w *walk) folder(dir, route string, depth int, ignores Ignores) bool {
 	if w.Enters != nil && !w.tree.FollowLinks && !w.tree.OpensLinks && !w.Enters(dir) {
 		return true
 	}
@@ -70,7 +70,7 @@ func (w *walk) folder(dir, route string, depth int, ignores []ignoreFile) bool {
 		return false
 	}
 	if w.readsIgnores && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".gitignore" }) {
-		ignores = append(slices.Clip(ignores), readIgnores(w.Files, dir, disk.Child(dir, ".gitignore")))
+		ignores = ignores.With(w.Files, dir, disk.Child(dir, ".gitignore"))
 	}
 	for _, listed := range entries {
 		entry := Entry{Name: listed.Name(), Path: disk.Child(dir, listed.Name()), Type: listed.Type()}
@@ -115,12 +115,12 @@ func (w *walk) selectsRoute(route string) bool {
 	return strings.Contains(route, "\n") || (len(w.tree.IncludePath) == 0 || w.tree.IncludePath.Match(route)) && !w.tree.ExcludePath.Match(route)
 }
 
-func (w *walk) skips(entry Entry, ignores []ignoreFile) bool {
+func (w *walk) skips(entry Entry, ignores Ignores) bool {
 	excluded := w.tree.Exclude
 	if entry.Type.IsDir() {
 		excluded = w.tree.ExcludeDir
 	}
-	return w.tree.SkipHidden && entry.Name[0] == '.' || matchesAny(excluded, entry.Name) || isIgnored(ignores, entry)
+	return w.tree.SkipHidden && entry.Name[0] == '.' || matchesAny(excluded, entry.Name) || ignores.Match(entry)
 }
 
 func (w *walk) selects(entry Entry) bool {

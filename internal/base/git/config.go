@@ -109,7 +109,8 @@ func ParseConfig(config string) Config {
 		next.name, rest = cutName(rest, "-")
 		value, assigned := strings.CutPrefix(strings.TrimLeft(rest, " \t"), "=")
 		if next.name == "" || !assigned {
-			if _, rest, _ = strings.Cut(rest, "\n"); next.name != "" {
+			_, rest, _ = strings.Cut(rest, "\n")
+			if next.name != "" {
 				next.value = "" // git reads a lone name as true
 				settings = append(settings, next)
 			}

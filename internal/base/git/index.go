@@ -7,7 +7,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"math"
@@ -34,8 +33,8 @@ var hashSizes = [...]int{sha1.Size, sha256.Size}
 
 var errBadIndex = errors.New("not a git index of a known form")
 
-// IndexEntry is a tracked path. It is valid only until the next one is read.
-type IndexEntry struct {
+// indexEntry is a tracked path. It is valid only until the next one is read.
+type indexEntry struct {
 	// Name is empty for an entry of a split index that replaces one in the shared file.
 	Name []byte
 	// Stat is what git last saw of the file, as ten big-endian 32-bit numbers: the seconds and nanoseconds
@@ -44,56 +43,6 @@ type IndexEntry struct {
 	ObjectID []byte
 	// encoded is the whole entry as it stands in the file.
 	encoded []byte
-}
-
-// Submodules lists the folders that the index holds as repositories of their own. It reports false if it cannot tell.
-func (r Repository) Submodules(files disk.Files) (names []string, ok bool) {
-	const modeOffset, submoduleType = 24, 0o16
-	index, exists := files.Head(disk.Child(r.Dir, "index"), maxIndexBytes)
-	for _, hashSize := range hashSizes {
-		names = nil
-		in := bufio.NewReader(strings.NewReader(index))
-		err := ScanIndex(in, hashSize, func(entry IndexEntry) bool {
-			if binary.BigEndian.Uint32(entry.Stat[modeOffset:])>>12 == submoduleType {
-				names = append(names, string(entry.Name))
-			}
-			return true
-		})
-		if extension, _ := in.Peek(4); err == nil {
-			return names, string(extension) != "link"
-		}
-	}
-	return nil, !exists
-}
-
-// TrackedFiles lists the names in the index. It returns none for an index that it cannot read.
-func (r Repository) TrackedFiles(files disk.Files) []string {
-	index, _ := files.Head(disk.Child(r.Dir, "index"), maxIndexBytes)
-	for _, hashSize := range hashSizes {
-		var names []string
-		err := ScanIndex(bufio.NewReader(strings.NewReader(index)), hashSize, func(entry IndexEntry) bool {
-			names = append(names, string(entry.Name))
-			return true
-		})
-		if err == nil && !slices.Contains(names, "") {
-			return names
-		}
-	}
-	return nil
-}
-
-// Stages reports whether the index has this content for a name. It is false if a filter changes the file on its way there.
-func (r Repository) Stages(files disk.Files, name string, content []byte) (stages bool) {
-	index, _ := files.Head(disk.Child(r.Dir, "index"), maxIndexBytes)
-	blob := append(fmt.Appendf(nil, "blob %d\x00", len(content)), content...)
-	short, long := sha1.Sum(blob), sha256.Sum256(blob)
-	for _, id := range [...][]byte{short[:], long[:]} {
-		_ = ScanIndex(bufio.NewReader(strings.NewReader(index)), len(id), func(entry IndexEntry) bool { // a damaged one stages nothing
-			stages = stages || string(entry.Name) == name && bytes.Equal(entry.ObjectID, id)
-			return !stages
-		})
-	}
-	return stages
 }
 
 // MayTrack reports whether the index on the real disk lists a name, in any letter case. In doubt it says yes.
@@ -117,7 +66,7 @@ func (r Repository) MayTrack(name string) bool {
 
 func mayList(index io.ReaderAt, lowerName string) (listed bool) {
 	for _, hashSize := range hashSizes {
-		err := ScanIndex(bufio.NewReader(io.NewSectionReader(index, 0, math.MaxInt64)), hashSize, func(entry IndexEntry) bool {
+		err := scanIndex(bufio.NewReader(io.NewSectionReader(index, 0, math.MaxInt64)), hashSize, func(entry indexEntry) bool {
 			// A submodule or a sparse folder stands for all that is below it.
 			lower := strings.ToLower(strings.TrimSuffix(string(entry.Name), "/"))
 			listed = lower == "" || lower == lowerName || strings.HasPrefix(lowerName, lower+"/")
@@ -136,7 +85,7 @@ func mayList(index io.ReaderAt, lowerName string) (listed bool) {
 func StagedDigest(index []byte) uint64 {
 	for _, hashSize := range hashSizes {
 		in, digest := bufio.NewReader(bytes.NewReader(index)), sha256.New()
-		err := ScanIndex(in, hashSize, func(entry IndexEntry) bool {
+		err := scanIndex(in, hashSize, func(entry indexEntry) bool {
 			digest.Write(entry.Stat[modeOffset : modeOffset+4])
 			digest.Write(entry.encoded[statSize:])
 			return true
@@ -156,15 +105,15 @@ func StagedDigest(index []byte) uint64 {
 	return 0
 }
 
-// ScanIndex visits the entries of an index whose object IDs have hashSize bytes, until visit returns false.
-func ScanIndex(in *bufio.Reader, hashSize int, visit func(IndexEntry) bool) error {
+// scanIndex visits the entries of an index whose object IDs have hashSize bytes, until visit returns false.
+func scanIndex(in *bufio.Reader, hashSize int, visit func(indexEntry) bool) error {
 	var header [headerSize]byte
 	_, err := io.ReadFull(in, header[:])
 	version := binary.BigEndian.Uint32(header[4:])
 	if err != nil || string(header[:4]) != "DIRC" || version < 2 || version > 4 {
 		return errBadIndex
 	}
-	var entry IndexEntry
+	var entry indexEntry
 	take := func(size int) []byte {
 		start := len(entry.encoded)
 		entry.encoded = append(entry.encoded, make([]byte, size)...)

@@ -40,7 +40,7 @@ func TestIndexAgreesWithGit(t *testing.T) {
 			run("update-index " + update)
 			index, _ := os.ReadFile(dir + "/.git/index")
 			got := ""
-			err := ScanIndex(bufio.NewReader(bytes.NewReader(index)), hashSize, func(e IndexEntry) bool {
+			err := scanIndex(bufio.NewReader(bytes.NewReader(index)), hashSize, func(e indexEntry) bool {
 				got += fmt.Sprintf("%o %x 0\t%s\n", binary.BigEndian.Uint32(e.Stat[modeOffset:]), e.ObjectID, e.Name)
 				return true
 			})

@@ -28,10 +28,7 @@ type Repository struct {
 
 // Root returns the top folder of the working tree or bare repository that holds dir, or "".
 func Root(files disk.Files, dir string) string {
-	exists := func(name string) bool {
-		_, ok := files.Type(disk.Child(dir, name))
-		return ok
-	}
+	exists := func(name string) bool { return disk.Exists(files, disk.Child(dir, name)) }
 	for ; dir != ""; dir = parent(dir) {
 		if exists(".git") || path.Base(dir) != ".git" && exists("HEAD") && (exists("objects") || exists("commondir")) {
 			return dir
@@ -58,7 +55,7 @@ func FindWorkTree(files disk.Files, dir string) Repository {
 		dotGit := disk.Child(root, ".git")
 		mode, exists := files.Type(dotGit)
 		if exists && !mode.IsDir() && !mode.IsRegular() {
-			_, exists = files.Type(disk.Real(files, dotGit))
+			exists = disk.Exists(files, disk.Real(files, dotGit))
 		}
 		if exists {
 			return At(files, root)

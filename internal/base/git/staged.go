@@ -2,12 +2,14 @@ package git
 
 import (
 	"bufio"
+	"crypto/sha1"
+	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -63,15 +65,25 @@ func (r Repository) ReadIndex() (Index, error) {
 	if err != nil {
 		return nil, err
 	}
-	const usualEntrySize, maxSize = 80, 1 << 30
+	const maxSize = 1 << 30
 	if info.Size() > maxSize {
 		return nil, errBadIndex
 	}
-	index, written := make(Index, 0, info.Size()/usualEntrySize+1), info.ModTime().UnixNano()
+	index, isSplit, err := parseIndex(io.NewSectionReader(file, 0, info.Size()), info.ModTime().UnixNano())
+	if isSplit {
+		return nil, errors.New("the index is split")
+	}
+	return index, err
+}
+
+// parseIndex reads an index that was written at a time in nanoseconds. A split one keeps further entries in another file.
+func parseIndex(file *io.SectionReader, written int64) (index Index, isSplit bool, err error) {
+	const usualEntrySize = 80
+	index = make(Index, 0, file.Size()/usualEntrySize+1)
 	for _, hashSize := range hashSizes {
-		in := bufio.NewReaderSize(io.NewSectionReader(file, 0, math.MaxInt64), 64<<10)
+		in := bufio.NewReaderSize(io.NewSectionReader(file, 0, file.Size()), 64<<10)
 		index = index[:0]
-		err = ScanIndex(in, hashSize, func(entry IndexEntry) bool {
+		err = scanIndex(in, hashSize, func(entry indexEntry) bool {
 			field := func(i int) uint32 { return binary.BigEndian.Uint32(entry.Stat[4*i:]) }
 			tracked := Tracked{entry: string(entry.Name) + string(entry.ObjectID), nameSize: len(entry.Name), mode: field(6), size: field(9)}
 			if modified := time.Unix(int64(field(2)), int64(field(3))).UnixNano(); modified < written {
@@ -80,13 +92,50 @@ func (r Repository) ReadIndex() (Index, error) {
 			index = append(index, tracked)
 			return true
 		})
-		if extension, _ := in.Peek(4); err == nil && string(extension) == "link" {
-			return nil, errors.New("the index is split")
-		} else if err == nil {
-			return index, nil
+		if extension, _ := in.Peek(4); err == nil {
+			return index, string(extension) == "link", nil
 		}
 	}
-	return nil, err
+	return nil, false, err
+}
+
+// indexIn returns the entries that can be read through files, and whether those are all.
+func (r Repository) indexIn(files disk.Files) (index Index, isWhole bool) {
+	text, exists := files.Head(disk.Child(r.Dir, "index"), maxIndexBytes)
+	index, isSplit, err := parseIndex(io.NewSectionReader(strings.NewReader(text), 0, int64(len(text))), 0)
+	return index, !exists || err == nil && !isSplit
+}
+
+// Submodules lists the folders that the index holds as repositories of their own. It reports false if it cannot tell.
+func (r Repository) Submodules(files disk.Files) (names []string, ok bool) {
+	const submoduleType = 0o16
+	index, isWhole := r.indexIn(files)
+	for _, tracked := range index {
+		if tracked.mode>>12 == submoduleType {
+			names = append(names, tracked.Name())
+		}
+	}
+	return names, isWhole
+}
+
+// TrackedFiles lists the names in the index. It returns none for an index that it cannot read.
+func (r Repository) TrackedFiles(files disk.Files) (names []string) {
+	index, _ := r.indexIn(files)
+	for _, tracked := range index {
+		if tracked.Name() == "" {
+			return nil
+		}
+		names = append(names, tracked.Name())
+	}
+	return names
+}
+
+// Stages reports whether the index has this content for a name. It is false if a filter changes the file on its way there.
+func (r Repository) Stages(files disk.Files, name string, content []byte) bool {
+	index, _ := r.indexIn(files)
+	blob := append(fmt.Appendf(nil, "blob %d\x00", len(content)), content...)
+	ids := []string{fmt.Sprintf("%x", sha1.Sum(blob)), fmt.Sprintf("%x", sha256.Sum256(blob))}
+	return slices.ContainsFunc(index, func(t Tracked) bool { return t.Name() == name && slices.Contains(ids, t.ID()) })
 }
 
 func (x Index) search(name string) (int, bool) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/wicket/wicket/internal/base/effect"
+	"github.com/wicket/wicket/internal/base/object"
 	"github.com/wicket/wicket/internal/policy/rule"
 	"github.com/wicket/wicket/internal/policy/settings"
 )
@@ -40,9 +41,9 @@ func AgentModes(policy *settings.Policy, parent settings.Mode, definition *setti
 	alone = []settings.Mode{session}
 	both := []settings.Mode{session, agent.Mode}
 	switch {
-	case !agent.holdsModeBeside(session) || isStricter(session, agent.Mode):
+	case !agent.holdsModeBeside(session) || holdsBackAllOf(session, agent.Mode):
 		return alone, alone
-	case isStricter(agent.Mode, session):
+	case holdsBackAllOf(agent.Mode, session):
 		return alone, []settings.Mode{agent.Mode}
 	case session == settings.Plan && agent.Mode == settings.DontAsk && !agent.clientIgnoresMode():
 		// The client still reports plan, but refuses what it would ask.
@@ -51,9 +52,9 @@ func AgentModes(policy *settings.Policy, parent settings.Mode, definition *setti
 	return alone, both
 }
 
-// isStricter reports whether a mode lets nothing run unasked that the other holds back.
+// holdsBackAllOf reports whether a mode holds back every call that the other does.
 // Auto compares only with bypass, because it sets aside allow rules that the other modes honour.
-func isStricter(mode, other settings.Mode) bool {
+func holdsBackAllOf(mode, other settings.Mode) bool {
 	switch mode {
 	case settings.Plan, settings.DontAsk:
 		return other == settings.Default || other == settings.AcceptEdits || other == settings.Bypass
@@ -66,13 +67,10 @@ func isStricter(mode, other settings.Mode) bool {
 
 // agentLimits returns a finding for each effect that lies outside the tools of an agent in the call's chain.
 func (j *judge) agentLimits() map[*effect.Effect]*Finding {
-	var outside map[*effect.Effect]*Finding
+	outside := map[*effect.Effect]*Finding{}
 	for _, agent := range j.call.Agents {
 		effects, finding := j.outsideTools(agent.Agent)
 		for _, e := range effects {
-			if outside == nil {
-				outside = map[*effect.Effect]*Finding{}
-			}
 			outside[e] = finding
 		}
 	}
@@ -162,8 +160,13 @@ func (j *judge) placeAll(patterns []*rule.Rule) []rule.Area {
 	return areas
 }
 
-// isStricterThan reports whether the agent's mode lets less run unasked than the session's.
-func (a Agent) isStricterThan(session settings.Mode) bool {
-	strictestFirst := []settings.Mode{settings.Plan, settings.DontAsk, settings.Default, settings.AcceptEdits, settings.Auto, settings.Bypass}
-	return a.Mode == settings.Plan || slices.Index(strictestFirst, a.Mode) < slices.Index(strictestFirst, session)
+// IsOffered reports whether any call of a tool could pass: no agent in the chain lacks it, and no rule denies it whole.
+func IsOffered(policy *settings.Policy, call Call, machine Machine) bool {
+	j := newJudge(policy, call, machine)
+	use := &effect.Effect{Kind: effect.Tool, Name: j.call.Tool}
+	j.call.Input = object.Of("command", "") // so that a deny of Bash takes every shell tool
+	return !slices.ContainsFunc(call.Agents, func(agent Agent) bool {
+		offered, _ := Offers(agent.Agent, j.call.Tool)
+		return !offered
+	}) && !slices.ContainsFunc(policy.Deny, func(r *rule.Rule) bool { return r.Specifier == "" && j.restrictsTool(r, use) == rule.Yes })
 }

@@ -245,7 +245,7 @@ func (a *approver) approveTool() Finding {
 	switch class := a.tool.class; {
 	case class == interactive:
 		return Finding{Verdict: Ask, Basis: NothingMatched, Why: "it needs a person"}
-	case class >= runsShell && (class != declares || a.call.Declared.Sends == ""):
+	case class.hasEffects() && (class != declares || a.call.Declared.Sends == ""):
 		return allowed(Included, "it is judged by what it does")
 	case a.mode == settings.Bypass:
 		return allowed(Mode, "the mode is bypassPermissions")

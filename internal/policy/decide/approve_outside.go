@@ -17,7 +17,7 @@ func (a *approver) writesOutside(e *effect.Effect) bool {
 	if e.Kind != effect.Write && e.Kind != effect.Delete || a.tool.class != runsShell || !a.isKnownOutside(e.Path) {
 		return false
 	}
-	return isOwnDoing(e) || isPassedOn(e)
+	return isOwnDoing(e) || a.isPassedOn(e)
 }
 
 // isKnownOutside judges a computed path by the folder that it is known to lie in, unless a rule allows writing there.
@@ -40,7 +40,7 @@ func isOwnDoing(e *effect.Effect) bool {
 
 // isPassedOn reports whether the call hands the path to a package manager, which appends it
 // to a script or gives it to a program, as in npm test -- --outputFile=PATH.
-func isPassedOn(e *effect.Effect) bool {
+func (j *judge) isPassedOn(e *effect.Effect) bool {
 	if e.Parent == nil || e.Doubt != e.Parent.Doubt || e.Path.Given == "" {
 		return false
 	}
@@ -48,10 +48,6 @@ func isPassedOn(e *effect.Effect) bool {
 	for own != nil && !isOwnDoing(own) {
 		own = own.Parent
 	}
-	if own == nil || !slices.ContainsFunc(own.Command.Argv, func(word effect.Word) bool { return strings.HasSuffix(word.Text, e.Path.Given) }) {
-		return false
-	}
-	return slices.ContainsFunc(program.Parse(own.Command.Argv).Uses, func(use program.Use) bool {
-		return use.Role == program.PackageScript || use.Role == program.WorkspaceScript
-	})
+	return own != nil && slices.ContainsFunc(own.Command.Argv, func(word effect.Word) bool { return strings.HasSuffix(word.Text, e.Path.Given) }) &&
+		j.runOf(own).Call().HasUse(program.PackageScript, program.WorkspaceScript)
 }

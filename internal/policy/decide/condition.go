@@ -75,12 +75,10 @@ func (j *judge) meetsPath(wide, narrow *rule.Rule, p *effect.Path) rule.Match {
 	if plain {
 		return rule.Yes
 	}
+	scope = j.scope()
 	// The client matches a pattern such as *.ts outside the project too.
 	if !strings.Contains(strings.TrimPrefix(wide.Specifier, "**/"), "/") {
 		scope.Additional = append(scope.Additional, disk.Join(p.Name, ".."))
-	}
-	for _, dir := range j.workingDirectories()[1:] {
-		scope.Additional = append(scope.Additional, dir.name, dir.real)
 	}
 	if slices.ContainsFunc(p.Names(), covers(wide)) {
 		return rule.Maybe

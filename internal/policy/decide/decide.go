@@ -75,9 +75,7 @@ type judge struct {
 	allow  []*rule.Rule
 	files  *disk.Cached
 
-	executable         func() string
-	inSandbox          func() bool
-	getenv             func(string) string
+	machine            Machine
 	project, home, dir string
 
 	effects []*effect.Effect
@@ -94,7 +92,7 @@ func newJudge(policy *settings.Policy, call Call, machine Machine) *judge {
 	call.Tool = rule.CanonicalTool(call.Tool)
 	j := &judge{
 		policy: policy, call: call, tool: toolOf(call), allow: policy.Allow, files: &disk.Cached{Files: machine.Files},
-		executable: machine.Executable, inSandbox: machine.InSandbox, getenv: machine.Getenv,
+		machine: machine,
 		project: disk.Slash(policy.Places.Project), home: disk.Slash(policy.Places.Home),
 	}
 	j.dir = j.project
@@ -130,7 +128,8 @@ func Decide(policy *settings.Policy, call Call, machine Machine) Decision {
 		if !agent.holdsModeBeside(mode) {
 			continue
 		}
-		if stricter := j.inMode(agent.Mode, restrictions, agent.isStricterThan(mode)); stricter.Verdict.IsStricterThan(decision.Verdict) || decision.yieldsTo(stricter) {
+		stricter := j.inMode(agent.Mode, restrictions, agent.Mode == settings.Plan || agent.Mode.IsStricterThan(mode))
+		if stricter.Verdict.IsStricterThan(decision.Verdict) || decision.yieldsTo(stricter) {
 			decision = stricter
 			decision.blameAgent(agent, mode)
 		}

@@ -187,7 +187,8 @@ func (f *Finding) reason() string {
 	case effect.Tool:
 		subject = Shorten(e.Name)
 	case effect.Send:
-		if subject = Shorten(e.Parent.Name); e.Origin.Text != "" {
+		subject = Shorten(e.Parent.Name)
+		if e.Origin.Text != "" {
 			subject = "`" + Chain(e) + "`"
 		}
 		subject = cmp.Or(subject, "the call") + " " + Shorten(e.Subject())

@@ -48,7 +48,8 @@ func (j *judge) addDeclared() error {
 				j.addFile(list.kind, "./"+name)
 			}
 			for _, e := range j.effects[first:] {
-				if e.Path.Recursive = list.kind == effect.Delete; e.Path.IsDir {
+				e.Path.Recursive = list.kind == effect.Delete
+				if e.Path.IsDir {
 					e.Path.Tree = &effect.Tree{OpensLinks: list.kind != effect.Delete}
 				}
 			}

@@ -3,7 +3,6 @@ package decide
 import (
 	"errors"
 	"io/fs"
-	"slices"
 	"strings"
 
 	"github.com/wicket/wicket/internal/base/effect"
@@ -21,17 +20,12 @@ func DeniedStart(places settings.Places, denies []*rule.Rule, dir string, argv [
 	if len(denies) == 0 {
 		return nil, nil
 	}
-	var command strings.Builder
-	for _, word := range argv {
+	words := make([]string, len(argv))
+	for i, word := range argv {
 		// JSON holds only UTF-8, and so do the rules.
-		word = strings.ToValidUTF8(word[:min(len(word), maxExecWordBytes)], "?")
-		command.WriteString("'" + strings.ReplaceAll(word, "'", `'\''`) + "' ")
+		words[i] = strings.ToValidUTF8(word[:min(len(word), maxExecWordBytes)], "?")
 	}
-	input, err := object.Parse([]byte(`{"command":` + object.Quote(command.String()) + `}`))
-	if err != nil {
-		return nil, err
-	}
-	call := Call{Tool: "Bash", Input: input, Dir: dir, Mode: settings.Bypass}
+	call := Call{Tool: "Bash", Input: object.Of("command", effect.Quote(words...)), Dir: dir, Mode: settings.Bypass}
 	policy := &settings.Policy{Places: places}
 	for _, r := range denies {
 		if r.List == rule.Ask {
@@ -44,13 +38,12 @@ func DeniedStart(places settings.Places, denies []*rule.Rule, dir string, argv [
 	if decision.Basis == Error {
 		return nil, errors.New(decision.Reason)
 	}
-	at := slices.IndexFunc(decision.Findings, func(f Finding) bool {
-		return f.Verdict != Allow && f.Basis == Rule && f.Effect.Kind == effect.Run && f.Effect.Origin.Via == nil
-	})
-	if at < 0 {
-		return nil, nil
+	for _, f := range decision.Findings {
+		if f.Verdict != Allow && f.Basis == Rule && f.Effect.Kind == effect.Run && f.Effect.Origin.Via == nil {
+			return f.Rule, nil
+		}
 	}
-	return decision.Findings[at].Rule, nil
+	return nil, nil
 }
 
 // noFiles keeps a decision from reading scripts and walking folders.

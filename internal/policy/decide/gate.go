@@ -13,7 +13,7 @@ const awayFix = "The owner is away. Go on with other work, and say in your final
 
 // findSends adds a Send effect for each effect that reaches people or moves money.
 func (j *judge) findSends() {
-	search := sendSearch{judge: j, finder: send.Finder{Hosts: j.policy.SendGate.Hosts, MayWrite: j.call.MayWrite}, analyses: maxRemoteAnalyses}
+	search := sendSearch{judge: j, finder: send.Finder{Hosts: j.policy.SendGate.Hosts, MayWrite: j.call.MayWrite}}
 	areas := j.place(j.policy.SendGate.Rules)
 	var latest *effect.Effect
 	for _, e := range j.effects[:len(j.effects):len(j.effects)] {

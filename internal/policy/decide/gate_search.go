@@ -99,21 +99,28 @@ func (s *sendSearch) toolCall() (unknown send.Send, isUnknown bool) {
 
 // toolCommand judges shell text that an MCP tool runs, with the scripts that it names on this machine.
 func (s *sendSearch) toolCommand(text string) (send.Send, bool) {
-	if s.analyses--; s.analyses < 0 {
-		return unread()
-	}
 	around := s.surroundings()
 	if dir, _ := s.call.Input.Scalar("cwd"); dir != "" {
 		around.Dir = disk.Join(around.Dir, s.expandHome(dir))
 	}
-	effects, err := shell.Analyze(nil, text, around)
-	if err != nil {
+	effects, ok := s.analyzeMore(text, around)
+	if !ok {
 		return unread()
 	}
 	if at := slices.IndexFunc(effects, hidesCommands); at >= 0 {
 		return send.Send{What: "may send, since " + effects[at].Gap.Why}, true
 	}
 	return firstSend(effects, func(e *effect.Effect) (send.Send, bool) { return s.command(e, false) })
+}
+
+// analyzeMore reports false for shell text that is past a limit.
+func (s *sendSearch) analyzeMore(text string, around shell.Surroundings) ([]*effect.Effect, bool) {
+	if s.analyses == maxRemoteAnalyses {
+		return nil, false
+	}
+	s.analyses++
+	effects, err := shell.Analyze(nil, text, around)
+	return effects, err == nil
 }
 
 // shellDialogue is all that the call is known to print, since any command may write to a connection of the shell's.
@@ -212,11 +219,8 @@ func (s *sendSearch) remote(text string) (send.Send, bool) {
 	if effect.Fill(text, "") == "" {
 		return send.Send{}, false
 	}
-	if s.analyses--; s.analyses < 0 {
-		return unread()
-	}
-	effects, err := shell.Analyze(nil, text, shell.Surroundings{Files: noFiles{}, Dir: "/", Project: "/", Home: "/", KeepsCode: true})
-	if err != nil {
+	effects, ok := s.analyzeMore(text, shell.Surroundings{Files: noFiles{}, Dir: "/", Project: "/", Home: "/", KeepsCode: true})
+	if !ok {
 		return unread()
 	}
 	return firstSend(effects, func(e *effect.Effect) (send.Send, bool) { return s.command(e, false) })

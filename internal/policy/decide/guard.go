@@ -33,17 +33,17 @@ func (j *judge) denyingGuard(e *effect.Effect) *Finding {
 		finding := guard(Deny, "the path is a link")
 		finding.Fix = "Edit the file that the link points at, " + Shorten(e.Path.Real) + ", by its own name."
 		return finding
-	case j.edits(e) && j.policy.BlockWritesOutside != nil && (j.isFenced(e.Path) || j.isSettingsFile(e.Path)):
-		return fence(Deny, "blockWritesOutsideWorkingDirectories", j.policy.BlockWritesOutside)
-	case !j.edits(e) && j.policy.BlockReadsOutside != nil && j.isFenced(e.Path) && !j.isClientMaterial(e.Path):
-		return fence(Deny, "blockReadsOutsideWorkingDirectories", j.policy.BlockReadsOutside)
+	case j.edits(e) && j.policy.BlockWritesOutside != nil && (j.isBlockedOutside(e.Path) || j.isSettingsFile(e.Path)):
+		return blockedBy(Deny, "blockWritesOutsideWorkingDirectories", j.policy.BlockWritesOutside)
+	case !j.edits(e) && j.policy.BlockReadsOutside != nil && j.isBlockedOutside(e.Path) && !j.isClientMaterial(e.Path):
+		return blockedBy(Deny, "blockReadsOutsideWorkingDirectories", j.policy.BlockReadsOutside)
 	}
 	return nil
 }
 
 func (j *judge) unconfinedBypass() *Finding {
 	position := j.policy.BypassNeedsSandbox
-	if position == nil || cmp.Or(j.call.Mode, j.policy.DefaultMode) != settings.Bypass || j.inSandbox != nil && j.inSandbox() {
+	if position == nil || cmp.Or(j.call.Mode, j.policy.DefaultMode) != settings.Bypass || j.machine.InSandbox != nil && j.machine.InSandbox() {
 		return nil
 	}
 	finding := guard(Deny, "bypassNeedsSandbox ("+position.String()+") refuses bypass mode outside a sandbox")
@@ -56,12 +56,12 @@ func (j *judge) isLink(p *effect.Path) bool {
 	return mode&fs.ModeSymlink != 0
 }
 
-func fence(verdict Verdict, key string, position *rule.Position) *Finding {
+func blockedBy(verdict Verdict, key string, position *rule.Position) *Finding {
 	return guard(verdict, key+" ("+position.String()+") holds it back")
 }
 
-// isFenced reports whether a path is outside the working directories that the fences count.
-func (j *judge) isFenced(p *effect.Path) bool {
+// isBlockedOutside reports whether a path is outside the working directories, as the settings that block reads and writes there count them.
+func (j *judge) isBlockedOutside(p *effect.Path) bool {
 	dirs := slices.DeleteFunc(slices.Clone(j.workingDirectories()), func(d workdir) bool { return d.fromRepository })
 	return !isWithin(dirs, p) && !j.isClientScratch(p)
 }
@@ -90,13 +90,13 @@ func (j *judge) askingGuard(e *effect.Effect) *Finding {
 			return guard(Ask, "the analysis gave up: "+e.Gap.Why)
 		}
 		if j.policy.BlockReadsOutside != nil && e.Gap.Hides == effect.Commands && !e.Incidental {
-			return fence(Ask, "blockReadsOutsideWorkingDirectories", j.policy.BlockReadsOutside)
+			return blockedBy(Ask, "blockReadsOutsideWorkingDirectories", j.policy.BlockReadsOutside)
 		}
 	case effect.Run:
 		return j.switchesOff(e)
 	case effect.Read:
-		if j.policy.BlockReadsOutside != nil && e.Origin.StoredScript() == "" && j.isFenced(e.Path) && !j.isClientMaterial(e.Path) {
-			return fence(Ask, "blockReadsOutsideWorkingDirectories", j.policy.BlockReadsOutside)
+		if j.policy.BlockReadsOutside != nil && e.Origin.StoredScript() == "" && j.isBlockedOutside(e.Path) && !j.isClientMaterial(e.Path) {
+			return blockedBy(Ask, "blockReadsOutsideWorkingDirectories", j.policy.BlockReadsOutside)
 		}
 	case effect.Delete:
 		if why := j.criticalRemoval(e); why != "" {

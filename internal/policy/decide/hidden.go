@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/wicket/wicket/internal/base/disk"
 	"github.com/wicket/wicket/internal/base/effect"
+	"github.com/wicket/wicket/internal/base/filetree"
 	"github.com/wicket/wicket/internal/policy/rule"
 	"github.com/wicket/wicket/internal/policy/settings"
 )
@@ -70,4 +72,41 @@ func (j *judge) areaOf(entry settings.PathValue) []rule.Area {
 		Text: "denyRead(" + entry.Text + ")", Tool: "Read", Specifier: "/" + cmp.Or(entry.Pattern, "**"), List: rule.Deny,
 		Source: &rule.Source{Name: entry.Position.File, Root: disk.Slash(entry.Base)}, Line: entry.Position.Line,
 	}})
+}
+
+// readsSnapshots refuses a read of the store, which holds files that the rules deny.
+func (j *judge) readsSnapshots(e *effect.Effect) *Finding {
+	p := e.Path
+	if e.Kind != effect.Read || p.NamesOnly || j.call.Tool == "Glob" {
+		return nil
+	}
+	// Nearly every read is told apart by its text, without a look at the disk.
+	store := disk.Slash(j.policy.Places.Snapshots())
+	isInStore := func(name string) bool {
+		return strings.Contains(strings.ToLower(name), "/"+path.Base(store)) && containsFold(j.files.Real(store), name)
+	}
+	reaches := slices.ContainsFunc(p.Names(), isInStore)
+	if j.call.Tool == "Grep" && p.Tree == nil {
+		p = &effect.Path{Real: p.Real, Tree: &effect.Tree{}} // the client hides only what its own rules deny
+		if glob, _ := j.call.Input.Scalar("glob"); strings.HasPrefix(glob, "*.") && !strings.ContainsAny(glob, "/, ") {
+			p.Tree.Include = []string{glob}
+		}
+	}
+	if !reaches && p.Tree != nil && p.Real != "" && disk.Contains(p.Real, j.files.Real(store)) {
+		store = j.files.Real(store)
+		enters := func(dir string) bool { return disk.Contains(dir, store) || disk.Contains(store, dir) }
+		isComplete := j.walk(p, enters, func(entry filetree.Entry, _ *effect.Path) bool {
+			reaches = entry.Selected && entry.Type.IsRegular() && disk.Contains(store, entry.Path)
+			return !reaches
+		})
+		if !isComplete {
+			reaches = j.exists(store)
+		}
+	}
+	if !reaches {
+		return nil
+	}
+	finding := guard(Deny, "Wicket's snapshots in "+Shorten(store)+" can hold files that the rules deny")
+	finding.Fix = "Leave that folder out. `wicket undo --list` shows what the snapshots are of."
+	return finding
 }

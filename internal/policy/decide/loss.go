@@ -62,7 +62,7 @@ func (j *judge) lossOf(e *effect.Effect) Loss {
 	p := e.Path
 	switch isDiscarded := e.Kind == effect.Delete && !p.Moved || loss.Work.Has(effect.NamedEdits); {
 	case p.Real != "" && (isDiscarded || p.Replaced):
-		if _, exists := j.files.Type(p.Real); exists {
+		if j.exists(p.Real) {
 			loss.Place = p.Real
 		}
 	case p.Real == "" && isDiscarded && (e.Kind == effect.Delete || e.Doubt == ""):
@@ -84,4 +84,35 @@ func (j *judge) isInProject(loss Loss) bool {
 	return slices.ContainsFunc(j.workingDirectories(), func(d workdir) bool {
 		return disk.Contains(d.real, loss.Place) || !loss.IsComputed() && disk.Contains(loss.Place, d.real)
 	})
+}
+
+// workplaces lists the folders in which a shell command may change files. It has none for one that is proven read-only.
+func (j *judge) workplaces() (folders []string) {
+	if j.tool.class != runsShell && j.tool.class != runsPowerShell {
+		return nil
+	}
+	for _, e := range j.effects {
+		folder := j.dir
+		switch {
+		case e.Kind == effect.Run && e.Command.Nature != effect.ReadOnly:
+			if effect.Known(e.Command.Dir) {
+				folder = e.Command.Dir
+			}
+		case e.Kind == effect.Write || e.Kind == effect.Delete:
+			if j.isInside(e.Path) && !j.isWorkingDirectory(e.Path.Real) {
+				folder = path.Dir(e.Path.Real)
+			}
+		case e.Kind != effect.Unknown:
+			continue
+		}
+		folders = append(folders, folder)
+	}
+	if folders == nil {
+		return nil
+	}
+	return slices.Compact(append([]string{j.dir}, folders...))
+}
+
+func (j *judge) isWorkingDirectory(name string) bool {
+	return slices.ContainsFunc(j.workingDirectories(), func(d workdir) bool { return d.real == name })
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/base/effect"
-	"github.com/wicket/wicket/internal/base/object"
 	"github.com/wicket/wicket/internal/policy/rule"
 	"github.com/wicket/wicket/internal/policy/settings"
 )
@@ -62,15 +61,4 @@ func (d Decision) StillStandsIn(rewritten Call) bool {
 		return f.Basis == Rule && f.Rule.List != rule.Allow && f.Effect.Kind == effect.Run &&
 			(f.Rule.StandsIn(command, nil) || strings.Contains(command, f.Effect.Origin.Text))
 	})
-}
-
-// IsOffered reports whether any call of a tool could pass: no agent in the chain lacks it, and no rule denies it whole.
-func IsOffered(policy *settings.Policy, call Call, machine Machine) bool {
-	j := newJudge(policy, call, machine)
-	use := &effect.Effect{Kind: effect.Tool, Name: j.call.Tool}
-	j.call.Input = object.Of("command", "") // so that a deny of Bash takes every shell tool
-	return !slices.ContainsFunc(call.Agents, func(agent Agent) bool {
-		offered, _ := Offers(agent.Agent, j.call.Tool)
-		return !offered
-	}) && !slices.ContainsFunc(policy.Deny, func(r *rule.Rule) bool { return r.Specifier == "" && j.restrictsTool(r, use) == rule.Yes })
 }

@@ -29,8 +29,8 @@ func (j *judge) ownFiles() *ownFiles {
 	places := j.policy.Places
 	names := slices.Concat(j.policy.Files, j.policy.AgentFolders(), j.hookScripts(), j.reviewerFiles(),
 		[]string{places.TrustFile(), places.UserFile(), places.Managed, places.State})
-	if j.executable != nil {
-		names = append(names, j.executable())
+	if j.machine.Executable != nil {
+		names = append(names, j.machine.Executable())
 	}
 	for _, c := range client.All {
 		names = append(names, j.clientFiles(c)...)
@@ -48,10 +48,10 @@ func (j *judge) ownFiles() *ownFiles {
 }
 
 func (j *judge) variable(name string) string {
-	if j.getenv == nil {
+	if j.machine.Getenv == nil {
 		return ""
 	}
-	return disk.Slash(j.getenv(name))
+	return disk.Slash(j.machine.Getenv(name))
 }
 
 // clientFiles lists a client's own files, in their usual places and where variables have moved them.
@@ -114,15 +114,12 @@ func (j *judge) reviewerFiles() []string {
 
 // hookCommand writes a hook as shell text.
 func (j *judge) hookCommand(hook settings.Hook) string {
-	quote := func(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
-	text := hook.Command
+	text := hook.ShellText()
 	if hook.Args != nil {
-		text = ""
-		for _, word := range append([]string{hook.Command}, hook.Args...) {
-			text += quote(strings.ReplaceAll(word, "${CLAUDE_PROJECT_DIR}", j.project)) + " "
-		}
+		// The client fills it in, since no shell does. It stands inside single quotes here.
+		text = strings.ReplaceAll(text, "${CLAUDE_PROJECT_DIR}", "'"+effect.Quote(j.project)+"'")
 	}
-	return "export CLAUDE_PROJECT_DIR=" + quote(j.project) + "\n" + text
+	return "export CLAUDE_PROJECT_DIR=" + effect.Quote(j.project) + "\n" + text
 }
 
 func containsFold(dir, name string) bool {
@@ -210,10 +207,7 @@ func (j *judge) ownFileBeneath(e *effect.Effect) (found string) {
 	isClientFolder := client.FindSettings(func(file string) bool { return path.Dir(file) == path.Base(p.Name) }) != ""
 	// Archives are unpacked into the project or the home folder all the time, and no folder above those is changed by it.
 	isUsual := disk.Contains(p.Real, j.files.Real(j.project)) || disk.Contains(p.Real, j.files.Real(j.home))
-	holdsExisting := func(own string) bool {
-		_, exists := j.files.Type(own)
-		return exists && containsFold(p.Real, own)
-	}
+	holdsExisting := func(own string) bool { return j.exists(own) && containsFold(p.Real, own) }
 	if p.Tree == nil && (isClientFolder || !p.IsDir || !isUsual && slices.ContainsFunc(j.ownFiles().names, holdsExisting)) {
 		return p.Name
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/wicket/wicket/internal/base/effect"
 	"github.com/wicket/wicket/internal/base/filetree"
 	"github.com/wicket/wicket/internal/policy/rule"
+	"github.com/wicket/wicket/internal/policy/settings"
 )
 
 // WalkBudget is how many folder entries one decision looks at to check recursive commands.
@@ -43,6 +44,8 @@ func (j *judge) workingDirectories() []workdir {
 	return j.workdirs
 }
 
+func (j *judge) exists(name string) bool { return disk.Exists(j.files, name) }
+
 // isInside reports whether a path lies in the working directories, both as named and as resolved.
 func (j *judge) isInside(p *effect.Path) bool { return isWithin(j.workingDirectories(), p) }
 
@@ -59,21 +62,22 @@ func isPathRule(r *rule.Rule) bool {
 // areas places the path rules of a list.
 func (j *judge) areas(list rule.List) []rule.Area {
 	if !j.isPlaced[list] {
-		rules := j.allow
-		if list != rule.Allow {
-			rules = j.rules(list)
-		}
-		j.placed[list], j.isPlaced[list] = j.place(rules), true
+		j.placed[list], j.isPlaced[list] = j.place(j.rules(list)), true
 	}
 	return j.placed[list]
 }
 
-func (j *judge) place(rules []*rule.Rule) []rule.Area {
-	var areas []rule.Area
+func (j *judge) scope() rule.Scope {
 	scope := rule.Scope{Real: j.files.Real}
 	for _, dir := range j.workingDirectories()[1:] {
 		scope.Additional = append(scope.Additional, dir.name, dir.real)
 	}
+	return scope
+}
+
+func (j *judge) place(rules []*rule.Rule) []rule.Area {
+	var areas []rule.Area
+	scope := j.scope()
 	// Without this bound, each rule would look through all those after it.
 	negationsEnd := len(rules)
 	for negationsEnd > 0 && !strings.HasPrefix(rules[negationsEnd-1].Specifier, "!") {
@@ -226,4 +230,22 @@ func (j *judge) walk(p *effect.Path, enters func(dir string) bool, visit func(fi
 	})
 	j.walked = WalkBudget - walker.Budget
 	return complete
+}
+
+// PathRules is what a policy says about files apart from any call, so that a sandbox can hold the same.
+type PathRules struct {
+	// Areas holds the path rules of each list.
+	Areas [rule.Allow + 1][]rule.Area
+	// OwnFiles decide whether the checkpoint is in force. They need not exist.
+	OwnFiles []string
+}
+
+// PathRulesOf works out the path rules of a policy.
+func PathRulesOf(policy *settings.Policy, machine Machine) PathRules {
+	j := newJudge(policy, Call{}, machine)
+	rules := PathRules{OwnFiles: j.ownFiles().names}
+	for list := range rules.Areas {
+		rules.Areas[list] = j.areas(rule.List(list))
+	}
+	return rules
 }

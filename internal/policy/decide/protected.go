@@ -44,7 +44,7 @@ func (j *judge) protection(e *effect.Effect) string {
 		return "the path is protected"
 	}
 	// Removing a folder, or making a new copy of one, puts no code anywhere that a tool looks.
-	if _, exists := j.files.Type(p.Real); p.Tree == nil || !exists || e.Incidental || e.Kind == effect.Delete && p.Tree.Root == "" {
+	if p.Tree == nil || !j.exists(p.Real) || e.Incidental || e.Kind == effect.Delete && p.Tree.Root == "" {
 		return ""
 	}
 	why := ""

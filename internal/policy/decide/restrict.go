@@ -5,16 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wicket/wicket/internal/analysis/program"
 	"github.com/wicket/wicket/internal/base/disk"
 	"github.com/wicket/wicket/internal/base/effect"
 	"github.com/wicket/wicket/internal/policy/rule"
 )
 
 func (j *judge) rules(list rule.List) []*rule.Rule {
-	if list == rule.Deny {
-		return j.policy.Deny
-	}
-	return j.policy.Ask
+	return [...][]*rule.Rule{rule.Deny: j.policy.Deny, rule.Ask: j.policy.Ask, rule.Allow: j.allow}[list]
 }
 
 // matchList returns the finding of the first deny or ask rule that matches an effect,
@@ -179,14 +177,33 @@ func (j *judge) namesSubject(r *rule.Rule) bool {
 	switch j.call.Tool {
 	case "Agent":
 		agentType, _ := j.call.Input.Scalar("subagent_type")
-		if agentType == "" {
-			agentType = "general-purpose"
-		}
-		return r.MatchesAgent(agentType)
+		return r.MatchesAgent(cmp.Or(agentType, "general-purpose"))
 	case "Skill":
 		skill, _ := j.call.Input.Scalar("skill")
 		args, _ := j.call.Input.Scalar("args")
 		return r.MatchesSkill(skill, args)
 	}
 	return false
+}
+
+// matchSameAct finds a rule about another command that does what this one does. A rule that names only a program is about that program.
+func (j *judge) matchSameAct(list rule.List, e *effect.Effect) *Finding {
+	if e.Kind != effect.Run || len(e.Command.Argv) == 0 || e.Command.Nature == effect.ReadOnly {
+		return nil
+	}
+	command := e.Command
+	acts := program.SameActs(command.Argv, func(name string) bool { return j.exists(disk.Join(command.Dir, name)) })
+	if others, spelled := program.AsOptions(command.Env, command.Argv); len(others) < len(command.Env) {
+		acts = append(acts, spelled)
+	}
+	for _, argv := range acts {
+		other := &effect.Command{Argv: argv, Dir: command.Dir, Previous: command.Previous}
+		run := rule.NewRun(&effect.Effect{Kind: effect.Run, Command: other, Origin: effect.Origin{Text: other.String()}})
+		for _, r := range j.rules(list) {
+			if match := r.Restricts(run); match != rule.No && r.NamesAct() && (match == rule.Yes || effect.Known(effect.Join(argv, ""))) {
+				return mayMatch(r, "it does what `"+Shorten(other.String())+"` does")
+			}
+		}
+	}
+	return nil
 }

@@ -58,7 +58,7 @@ func (j *judge) route(d *Decision, onlyTightens bool) {
 			d.Basis = Guard
 		}
 	case need != nil:
-		d.routeOutside(need, code)
+		j.routeOutside(d, need, code)
 	case j.call.Sandbox.Closed != "" && len(code) > 0 && d.Mode != settings.Bypass:
 		d.overrule(Ask, "`"+Chain(code[0])+"` would run outside the sandbox, because "+j.call.Sandbox.Closed)
 	case j.call.Sandbox.Closed == "" && (d.Mode != settings.Plan || len(code) > 0):
@@ -83,12 +83,13 @@ func (d *Decision) sendInside() {
 			d.Findings[i] = Finding{Effect: f.Effect, Verdict: Allow, Basis: Sandbox, Why: "the sandbox holds it"}
 		}
 	}
-	if d.Runs = Inside; d.Verdict != Allow {
+	d.Runs = Inside
+	if d.Verdict != Allow {
 		d.Verdict, d.Basis, d.Reason, d.Fix = Allow, Sandbox, "it runs in the session's sandbox", ""
 	}
 }
 
-func (d *Decision) routeOutside(need *need, code []*effect.Effect) {
+func (j *judge) routeOutside(d *Decision, need *need, code []*effect.Effect) {
 	if len(code) == 0 {
 		return
 	}
@@ -99,7 +100,7 @@ func (d *Decision) routeOutside(need *need, code []*effect.Effect) {
 	}
 	reason += "; that runs code which the agent could have written"
 	switch {
-	case d.Mode == settings.Bypass && (cannotSplit || !slices.ContainsFunc(code, func(e *effect.Effect) bool { return !runsOnlyInlineCode(e) })):
+	case d.Mode == settings.Bypass && (cannotSplit || !slices.ContainsFunc(code, func(e *effect.Effect) bool { return !j.runsOnlyInlineCode(e) })):
 	case d.Verdict == Ask || cannotSplit:
 		d.overrule(Ask, reason)
 	default:

@@ -31,7 +31,7 @@ func (j *judge) wicketArguments(command *effect.Command) (args []effect.Word, ce
 	switch {
 	case len(argv) < 2:
 		return nil, false
-	case isWicket(argv[0]), command.File != "" && j.executable != nil && command.File == j.files.Real(disk.Slash(j.executable())):
+	case isWicket(argv[0]), command.File != "" && j.machine.Executable != nil && command.File == j.files.Real(disk.Slash(j.machine.Executable())):
 		return argv[1:], true
 	case !effect.Known(command.Program()):
 		return argv[1:], false
@@ -70,8 +70,7 @@ func onlyLooks(args []effect.Word) bool {
 
 // onlyLists reports whether the arguments are those of wicket undo --list.
 func onlyLists(args []effect.Word) bool {
-	call := program.Parse(append(effect.Literal("wicket"), args...))
-	return call.Nature == effect.ReadOnly
+	return program.Parse(append(effect.Literal("wicket"), args...)).Nature == effect.ReadOnly
 }
 
 // ownersCommand refuses the commands by which an agent would approve for itself or remove the checkpoint.

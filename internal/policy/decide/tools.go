@@ -3,6 +3,7 @@ package decide
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/wicket/wicket/internal/base/effect"
@@ -32,6 +33,11 @@ const (
 	declares
 )
 
+// hasEffects reports whether a call is judged by what it does, and not by its tool's name.
+func (c class) hasEffects() bool {
+	return slices.Contains([]class{runsShell, runsPowerShell, readsFile, searchesFiles, editsFile, fetches, declares}, c)
+}
+
 // tool describes one of Claude Code's tools.
 type tool struct {
 	names string
@@ -50,7 +56,7 @@ type tool struct {
 }
 
 var tools = []tool{
-	{names: "Bash", class: runsShell, subject: "command", parameters: "description timeout run_in_background dangerouslyDisableSandbox"},
+	{names: "Bash", class: runsShell, subject: "command", parameters: rule.ShellParameters},
 	{names: "Read", class: readsFile, subject: "file_path", parameters: "offset limit pages allow_large"},
 	{names: "Edit MultiEdit", class: editsFile, subject: "file_path", parameters: "old_string new_string replace_all"},
 	{names: "Write", class: editsFile, subject: "file_path", parameters: "content"},
@@ -157,3 +163,22 @@ func (t *tool) fieldLike(name string) string {
 
 // EditsFiles reports whether a tool is one of those that write a file.
 func EditsFiles(tool string) bool { return lookupTool(tool).class == editsFile }
+
+// foldCase gives one spelling to the names that a decoder which ignores case takes for the same, such as "K" and the Kelvin sign.
+func foldCase(name string) string { return strings.ToLower(strings.ToUpper(name)) }
+
+// hasParameter reports whether the input meets a parameter rule under any case of the name.
+// Servers differ in which of several such fields they take, so each counts.
+func (j *judge) hasParameter(r *rule.Rule) bool {
+	wanted, _, _ := r.Parameter()
+	wanted = foldCase(wanted)
+	for name := range j.call.Input.Names() {
+		if foldCase(name) != wanted {
+			continue
+		}
+		if sent, ok := j.call.Input.Scalar(name); ok && r.MatchesParameter(sent) {
+			return true
+		}
+	}
+	return false
+}

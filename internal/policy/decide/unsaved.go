@@ -4,7 +4,6 @@ import (
 	"maps"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/wicket/wicket/internal/base/disk"
 	"github.com/wicket/wicket/internal/base/effect"
@@ -34,37 +33,6 @@ const (
 	// UnsavedRefs is where the branches and stashes of a work tree stand.
 	UnsavedRefs
 )
-
-// workplaces lists the folders in which a shell command may change files. It has none for one that is proven read-only.
-func (j *judge) workplaces() (folders []string) {
-	if j.tool.class != runsShell && j.tool.class != runsPowerShell {
-		return nil
-	}
-	for _, e := range j.effects {
-		folder := j.dir
-		switch {
-		case e.Kind == effect.Run && e.Command.Nature != effect.ReadOnly:
-			if effect.Known(e.Command.Dir) {
-				folder = e.Command.Dir
-			}
-		case e.Kind == effect.Write || e.Kind == effect.Delete:
-			if j.isInside(e.Path) && !j.isWorkingDirectory(e.Path.Real) {
-				folder = path.Dir(e.Path.Real)
-			}
-		case e.Kind != effect.Unknown:
-			continue
-		}
-		folders = append(folders, folder)
-	}
-	if folders == nil {
-		return nil
-	}
-	return slices.Compact(append([]string{j.dir}, folders...))
-}
-
-func (j *judge) isWorkingDirectory(name string) bool {
-	return slices.ContainsFunc(j.workingDirectories(), func(d workdir) bool { return d.real == name })
-}
 
 // destroysUnsaved asks about an effect that is known to destroy what wicket undo could not bring back.
 func (j *judge) destroysUnsaved(e *effect.Effect) *Finding {
@@ -148,41 +116,4 @@ func (j *judge) selectsUnsaved(p *effect.Path, paths map[string]Unsaved) (found 
 		return paths[slices.Min(slices.Collect(maps.Keys(paths)))].question()
 	}
 	return found
-}
-
-// readsSnapshots refuses a read of the store, which holds files that the rules deny.
-func (j *judge) readsSnapshots(e *effect.Effect) *Finding {
-	p := e.Path
-	if e.Kind != effect.Read || p.NamesOnly || j.call.Tool == "Glob" {
-		return nil
-	}
-	// Nearly every read is told apart by its text, without a look at the disk.
-	store := disk.Slash(j.policy.Places.Snapshots())
-	isInStore := func(name string) bool {
-		return strings.Contains(strings.ToLower(name), "/"+path.Base(store)) && containsFold(j.files.Real(store), name)
-	}
-	reaches := slices.ContainsFunc(p.Names(), isInStore)
-	if j.call.Tool == "Grep" && p.Tree == nil {
-		p = &effect.Path{Real: p.Real, Tree: &effect.Tree{}} // the client hides only what its own rules deny
-		if glob, _ := j.call.Input.Scalar("glob"); strings.HasPrefix(glob, "*.") && !strings.ContainsAny(glob, "/, ") {
-			p.Tree.Include = []string{glob}
-		}
-	}
-	if !reaches && p.Tree != nil && p.Real != "" && disk.Contains(p.Real, j.files.Real(store)) {
-		store = j.files.Real(store)
-		enters := func(dir string) bool { return disk.Contains(dir, store) || disk.Contains(store, dir) }
-		isComplete := j.walk(p, enters, func(entry filetree.Entry, _ *effect.Path) bool {
-			reaches = entry.Selected && entry.Type.IsRegular() && disk.Contains(store, entry.Path)
-			return !reaches
-		})
-		if !isComplete {
-			_, reaches = j.files.Type(store)
-		}
-	}
-	if !reaches {
-		return nil
-	}
-	finding := guard(Deny, "Wicket's snapshots in "+Shorten(store)+" can hold files that the rules deny")
-	finding.Fix = "Leave that folder out. `wicket undo --list` shows what the snapshots are of."
-	return finding
 }

@@ -32,6 +32,14 @@ func NewRun(e *effect.Effect) *Run {
 	return run
 }
 
+// Call returns the arguments as the table of programs reads them. The command must not be a lone assignment.
+func (run *Run) Call() *program.Call {
+	if run.call == nil {
+		run.call = program.Parse(run.Command.Argv)
+	}
+	return run.call
+}
+
 // ruleName is the name of a rule's program as the tables know it. A rule that gives a version is only about that version.
 func ruleName(spelled string) string {
 	if spelled == "" || strings.Contains(spelled, "@") {
@@ -321,22 +329,10 @@ func (r *Rule) StandsIn(script string, known []effect.Word) bool {
 
 // hasWord reports whether word occurs in a line that is no comment, and not as part of a longer name.
 func hasWord(script, word string) bool {
-	isName := func(b byte) bool { return b == '_' || 'a' <= b && b <= 'z' || '0' <= b && b <= '9' }
+	endsName := func(b byte) bool { return b != '_' && (b < 'a' || b > 'z') && (b < '0' || b > '9') }
 	for line := range strings.Lines(script) {
-		line = strings.TrimSpace(line)
-		if strings.HasPrefix(line, "#") {
-			continue
-		}
-		for from := 0; word != ""; {
-			offset := strings.Index(line[from:], word)
-			if offset < 0 {
-				break
-			}
-			start, end := from+offset, from+offset+len(word)
-			if (start == 0 || !isName(line[start-1])) && (end == len(line) || !isName(line[end])) {
-				return true
-			}
-			from = start + 1
+		if line := strings.TrimSpace(line); !strings.HasPrefix(line, "#") && effect.IndexWord(line, word, endsName) >= 0 {
+			return true
 		}
 	}
 	return word == ""

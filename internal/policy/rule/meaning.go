@@ -82,13 +82,9 @@ func (m *meaning) matches(run *Run, source *Source) Match {
 		m.endsOptions && !slices.ContainsFunc(argv, func(w effect.Word) bool { return w.Text == "--" }) {
 		return No
 	}
-	call := run.call
-	switch {
-	case run.computed:
+	call := run.Call()
+	if run.computed {
 		call = program.Parse(append(effect.Literal(m.program), argv[1:]...))
-	case call == nil:
-		call = program.Parse(argv)
-		run.call = call
 	}
 	operands := operandMatcher{meaning: m, dir: run.Command.Dir, source: source, flags: call.Flags}
 	same := operands.match(m.operands, call.Positionals())
@@ -222,9 +218,7 @@ func (o operandMatcher) isGivenAsValue(wanted program.Operand) bool {
 // maySkip says whether an operand may go unmatched while the pattern still wants those in rest.
 func (o operandMatcher) maySkip(operand program.Operand, rest []program.Operand) Match {
 	switch {
-	case len(rest) == 0 && o.open, len(rest) > 0 && o.gaps:
-		return Yes
-	case len(rest) == 0 && o.endsInGap:
+	case len(rest) == 0 && (o.open || o.endsInGap), len(rest) > 0 && o.gaps:
 		return Yes
 	case len(rest) > 0 && o.open && (rest[0].MayBeValue || rest[0].Role.IsPath() && operand.Role == rest[0].Role):
 		return Yes // files and options' values come in any order

@@ -39,16 +39,14 @@ func compilePath(text string, list List, source *Source) *pathPattern {
 	p := &pathPattern{}
 	text, p.negated = strings.CutPrefix(text, "!")
 	switch {
-	case p.negated:
+	case p.negated || !strings.HasPrefix(text, "/") && !strings.HasPrefix(text, "~/"):
 		p.anchor, p.relative, text = source.Project, true, strings.TrimPrefix(text, "./")
 	case strings.HasPrefix(text, "//"):
 		p.anchor, text = "/", text[2:]
 	case strings.HasPrefix(text, "~/"):
 		p.anchor, text = source.Home, text[2:]
-	case strings.HasPrefix(text, "/"):
-		p.anchor, text = source.Root, text[1:]
 	default:
-		p.anchor, p.relative, text = source.Project, true, strings.TrimPrefix(text, "./")
+		p.anchor, text = source.Root, text[1:]
 	}
 	p.anchor = path.Clean(disk.Slash(p.anchor))
 	text, p.dirOnly = strings.CutSuffix(text, "/")

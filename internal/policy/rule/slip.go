@@ -108,11 +108,7 @@ func isFileName(text string) bool {
 // corrector remembers the first thing that was wrong with a rule.
 type corrector struct{ cause string }
 
-func (c *corrector) blame(cause string) {
-	if c.cause == "" {
-		c.cause = cause
-	}
-}
+func (c *corrector) blame(cause string) { c.cause = cmp.Or(c.cause, cause) }
 
 // note returns the corrected text, and blames cause if that is not the written one.
 func (c *corrector) note(written, corrected, cause string) string {

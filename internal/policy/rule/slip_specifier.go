@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// shellParameters are the fields of Bash's input, after which a colon is no slip.
-	shellParameters = "description timeout run_in_background dangerouslyDisableSandbox"
+	// ShellParameters are the fields of Bash's input, after which a colon is no slip.
+	ShellParameters = "description timeout run_in_background dangerouslyDisableSandbox"
 	pathTools       = "Read Edit Write MultiEdit NotebookEdit"
 	longDashes      = "\u2012\u2013\u2014\u2015"
 )
@@ -76,7 +76,7 @@ func (c *corrector) commands(specifier string) []string {
 	field, value, _ := strings.Cut(specifier, ":")
 	field, value = strings.TrimSpace(field), strings.TrimSpace(value)
 	switch {
-	case effect.InList(shellParameters, field):
+	case effect.InList(ShellParameters, field):
 		return []string{specifier}
 	case field == "command" && strings.Trim(value, "*") != "":
 		specifier = c.note(specifier, value, "a rule cannot name the field command")

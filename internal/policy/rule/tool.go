@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/wicket/wicket/internal/base/effect"
@@ -111,11 +112,8 @@ func cutOpenEnd(pattern string) (string, bool) {
 // MatchesHost reports whether a WebFetch rule covers the host, which has no port.
 func (r *Rule) MatchesHost(host string) bool {
 	pattern, isDomain := strings.CutPrefix(r.Specifier, "domain:")
-	if !isDomain {
-		return false
-	}
-	if pattern == "*" {
-		return true
+	if !isDomain || pattern == "*" {
+		return isDomain
 	}
 	pattern, subdomains := strings.CutPrefix(strings.Trim(pattern, "[]"), "*.")
 	want, have := hostLabels(pattern), hostLabels(host)
@@ -125,15 +123,7 @@ func (r *Rule) MatchesHost(host string) bool {
 		}
 		have = have[len(have)-len(want):]
 	}
-	if len(have) != len(want) {
-		return false
-	}
-	for i := range want {
-		if !wildcard(want[i], have[i]) {
-			return false
-		}
-	}
-	return true
+	return slices.EqualFunc(want, have, wildcard)
 }
 
 func hostLabels(host string) []string {

@@ -146,7 +146,7 @@ func parseAgentsJSON(name string, content []byte, places Places) (agents []*Agen
 		}
 		definition.hold(&from, strays)
 		agent, more := definition.agent(from, places)
-		agent.answersPrompts = d.member(d.member(value, "hooks"), permissionRequest) != nil
+		agent.answersPrompts = d.member(value, "hooks", permissionRequest) != nil
 		agent.hooks, agent.flagged = d.hooksIn(d.member(value, "hooks")), true
 		agents, problems = append(agents, agent), append(problems, more...)
 	}

@@ -27,7 +27,7 @@ func (p *Policy) AutoMode() AutoMode {
 func (p *Policy) prose(key string, restricts bool) []string {
 	var entries, salvaged []string
 	for _, f := range p.files {
-		inForce := f.member(f.top("autoMode"), key)
+		inForce := f.top("autoMode", key)
 		for _, value := range f.autoModeValues(key) {
 			switch {
 			case !f.ignored && value == inForce && kindOf(value) == listKind:
@@ -74,16 +74,14 @@ func (f *file) checkAutoMode(options *hujson.Value) {
 	for key, value := range f.members(options) {
 		switch key {
 		case "environment", "allow", "soft_deny", "hard_deny":
-			f.warnUnlessList(key, value)
+			f.warnUnless(listKind, key, value)
 			for entry := range elements(value) {
 				if kindOf(entry) != stringKind {
 					f.warn(entry, BadValue, fmt.Sprintf("an entry of %q is skipped because it is not a string", key))
 				}
 			}
 		case "classifyAllShell":
-			if kindOf(value) != booleanKind {
-				f.warn(value, BadValue, `"classifyAllShell" must be true or false`)
-			}
+			f.warnUnless(booleanKind, key, value)
 		}
 	}
 }

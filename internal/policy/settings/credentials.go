@@ -110,7 +110,8 @@ func (r *sandboxReader) settleMasks() {
 	for _, list := range [...]*[]Mask{&r.MaskedVariables, &r.MaskedFiles} {
 		var settled []Mask
 		for _, mask := range *list {
-			if mask.FollowsAllowed = mask.Hosts == nil; mask.FollowsAllowed {
+			mask.FollowsAllowed = mask.Hosts == nil
+			if mask.FollowsAllowed {
 				for _, domain := range r.ownDomains {
 					mask.Hosts = append(mask.Hosts, domain.Text)
 				}

@@ -121,17 +121,19 @@ func (d Definition) impliedTools() []string {
 		tools = []string{"Read", "Write", "Edit"}
 	}
 	for _, server := range d.MCPServers {
-		tools = append(tools, "mcp__"+strings.Map(mcpNameRune, server)+"__*")
+		tools = append(tools, "mcp__"+asName(server, '_')+"__*")
 	}
 	return tools
 }
 
-// mcpNameRune spells a server's name as it stands in the names of its tools.
-func mcpNameRune(r rune) rune {
-	if isNameRune(r) {
-		return r
-	}
-	return '_'
+// asName replaces each character that the client does not keep in the name of a tool or a folder.
+func asName(text string, replacement rune) string {
+	return strings.Map(func(r rune) rune {
+		if isNameRune(r) {
+			return r
+		}
+		return replacement
+	}, text)
 }
 
 func isNameRune(r rune) bool {

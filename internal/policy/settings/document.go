@@ -58,7 +58,8 @@ func parseDocument(name string, content []byte) (*document, *Problem) {
 	if err != nil {
 		return nil, d.syntaxProblem(err)
 	}
-	if d.root = &root; kindOf(d.root) != objectKind {
+	d.root = &root
+	if kindOf(d.root) != objectKind {
 		return nil, d.problem(root.StartOffset, "the JSON must be an object in { }")
 	}
 	return d, nil
@@ -115,7 +116,8 @@ func (d *document) survey() (comments []span, blank bool, problem *Problem) {
 				return nil, false, d.problem(i, fmt.Sprintf("the JSON is nested deeper than the limit of %d", maxNesting))
 			}
 		case '}', ']':
-			if depth--; comma >= 0 {
+			depth--
+			if comma >= 0 {
 				d.noteUntidy(comma, "a trailing comma")
 			}
 		}
@@ -247,16 +249,22 @@ func (d *document) members(v *hujson.Value) iter.Seq2[string, *hujson.Value] {
 	}
 }
 
-// member returns the last member of that name, the one that the client sees, or nil.
-func (d *document) member(v *hujson.Value, name string) *hujson.Value {
-	var last *hujson.Value
-	for key, value := range d.members(v) {
-		if key == name {
-			last = value
+// member follows names down through objects. Of a repeated name it takes the last, as the client does. It returns nil if one is missing.
+func (d *document) member(v *hujson.Value, names ...string) *hujson.Value {
+	for _, name := range names {
+		object := v
+		v = nil
+		for key, value := range d.members(object) {
+			if key == name {
+				v = value
+			}
 		}
 	}
-	return last
+	return v
 }
+
+// top is member from the root.
+func (d *document) top(names ...string) *hujson.Value { return d.member(d.root, names...) }
 
 // elements yields the elements of a list, and nothing for any other value.
 func elements(v *hujson.Value) iter.Seq[*hujson.Value] {

@@ -19,7 +19,7 @@ const groupDepth = 3
 
 func (d *document) hookSites() []hookSite {
 	var sites []hookSite
-	hooks := d.member(d.root, "hooks")
+	hooks := d.top("hooks")
 	for event, groups := range d.members(hooks) {
 		if groups != d.member(hooks, event) {
 			continue
@@ -41,7 +41,8 @@ func (d *document) hookSites() []hookSite {
 func (d *document) flatHook(event string, handler *hujson.Value) (Hook, bool) {
 	hook := d.hook(event, handler, handler)
 	hook.BlocksOnFailure = isTrue(d.member(handler, "failClosed"))
-	if hook.Command = d.str(d.member(handler, "exec")); hook.Command == "" {
+	hook.Command = d.str(d.member(handler, "exec"))
+	if hook.Command == "" {
 		hook.Command, hook.Args = cmp.Or(d.str(d.member(handler, "bash")), d.str(d.member(handler, "command"))), nil
 	}
 	return hook, hook.Command != "" && d.member(handler, "hooks") == nil
@@ -88,11 +89,8 @@ func (d *document) surplusHook(wanted []Entry, owned func(Hook) bool) (hookSite,
 
 // putHook adds an entry that is missing. It replaces an earlier one where that stands, since a client may trust each hook by its place.
 func (e *Editor) putHook(entry Entry, owned func(Hook) bool) error {
-	if err := e.ensureObject(); err != nil {
-		return err
-	}
-	if entry.Flat && e.d.member(e.d.root, "version") == nil {
-		if err := e.replace(e.d.appended(e.d.root, "version", "1")); err != nil {
+	if entry.Flat && e.d.top("version") == nil {
+		if err := e.Set("version", "1"); err != nil {
 			return err
 		}
 	}
@@ -110,26 +108,13 @@ func (e *Editor) putHook(entry Entry, owned func(Hook) bool) error {
 }
 
 func (e *Editor) addHook(hook Entry) error {
-	d := e.d
 	group := fmt.Sprintf(`{"matcher":%s,"hooks":[%s]}`, quoteJSON(hook.Matcher), hook.Handler)
 	if hook.Flat {
 		group = hook.Handler
 	} else if hook.Matcher == "" {
 		group = `{"hooks":[` + hook.Handler + `]}`
 	}
-	hooks := d.member(d.root, "hooks")
-	groups := d.member(hooks, hook.Event)
-	switch {
-	case hooks == nil:
-		return e.replace(d.appended(d.root, "hooks", fmt.Sprintf(`{%s:[%s]}`, quoteJSON(hook.Event), group)))
-	case kindOf(hooks) != objectKind:
-		return leftAlone(*d.problem(hooks.StartOffset, `"hooks" must be an object`))
-	case groups == nil:
-		return e.replace(d.appended(hooks, hook.Event, "["+group+"]"))
-	case kindOf(groups) != listKind:
-		return leftAlone(*d.problem(groups.StartOffset, fmt.Sprintf("%q must be a list", hook.Event)))
-	}
-	return e.replace(d.appended(groups, "", group))
+	return e.appendTo("hooks."+hook.Event, group)
 }
 
 func quoteJSON(text string) string { return string(hujson.String(text)) }

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"strings"
 
+	"github.com/tailscale/hujson"
+
 	"github.com/wicket/wicket/internal/base/system"
 	"github.com/wicket/wicket/internal/policy/rule"
 )
@@ -21,9 +23,18 @@ type Editor struct {
 
 // Edit opens a settings file, which need not exist. A file that does not parse is an error.
 func Edit(path string) (*Editor, error) {
+	editor, err := ReadFile(path)
+	if err != nil {
+		return nil, leftAlone(err)
+	}
+	return editor, nil
+}
+
+// ReadFile is like Edit, for a caller that only looks at the file.
+func ReadFile(path string) (*Editor, error) {
 	content, err := readFile(path)
 	if err != nil && !isMissing(err) {
-		return nil, leftAlone(unreadable(path, err))
+		return nil, errors.New(unreadable(path, err).String())
 	}
 	return newEditor(path, content)
 }
@@ -31,12 +42,17 @@ func Edit(path string) (*Editor, error) {
 func newEditor(path string, content []byte) (*Editor, error) {
 	d, problem := parseDocument(path, content)
 	if problem != nil {
-		return nil, leftAlone(*problem)
+		return nil, errors.New(problem.String())
 	}
 	return &Editor{d: d, original: content}, nil
 }
 
-func leftAlone(cause Problem) error { return fmt.Errorf("%s; the file was left as it is", cause) }
+func leftAlone(cause error) error { return fmt.Errorf("%w; the file was left as it is", cause) }
+
+// wrongKind refuses an edit that needs another kind of value under a name.
+func (e *Editor) wrongKind(value *hujson.Value, name string, want kind) error {
+	return leftAlone(fmt.Errorf("%s: %q must be %s", e.d.position(value), name, want))
+}
 
 // Before returns the content as it was opened.
 func (e *Editor) Before() []byte { return e.original }

@@ -102,7 +102,7 @@ func FuzzSetHooks(f *testing.F) {
 		}
 		restored := withHooks(t, installed, nil)
 		// What was blank or empty before cannot be told from what was added.
-		hooks := d.member(d.root, "hooks")
+		hooks := d.top("hooks")
 		for _, container := range []*hujson.Value{hooks, d.member(hooks, "PreToolUse"), d.member(hooks, "ConfigChange")} {
 			if container != nil && len(itemsOf(container)) == 0 {
 				return

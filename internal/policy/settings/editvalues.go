@@ -1,11 +1,12 @@
 package settings
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"github.com/wicket/wicket/internal/policy/rule"
 )
 
 // way returns the values that lead to a dotted key, the root first, as far as they exist.
@@ -32,7 +33,7 @@ func (e *Editor) Set(key, value string) error {
 	case len(missing) == 0:
 		return e.replace(d.text[:last.StartOffset] + value + d.text[last.EndOffset:])
 	case kindOf(last) != objectKind:
-		return leftAlone(*d.problem(last.StartOffset, fmt.Sprintf("%q must be an object", names[len(way)-2])))
+		return e.wrongKind(last, names[len(way)-2], objectKind)
 	}
 	for _, name := range slices.Backward(missing[1:]) {
 		value = "{" + quoteJSON(name) + ":" + value + "}"
@@ -40,49 +41,48 @@ func (e *Editor) Set(key, value string) error {
 	return e.replace(d.appended(last, missing[0], value))
 }
 
+// at returns the value of a dotted key, or nil.
+func (d *document) at(key string) *hujson.Value { return d.top(strings.Split(key, ".")...) }
+
 // Add puts a string into the list at a dotted key, unless it is there.
 func (e *Editor) Add(key, text string) error {
-	if err := e.ensureObject(); err != nil {
-		return err
-	}
-	way := e.d.way(key)
-	switch list := way[len(way)-1]; {
-	case len(way) <= strings.Count(key, ".")+1:
-		return e.Set(key, "["+quoteJSON(text)+"]")
-	case kindOf(list) != listKind:
-		return leftAlone(*e.d.problem(list.StartOffset, fmt.Sprintf("%q must be a list", key[strings.LastIndex(key, ".")+1:])))
-	case slices.Contains(e.d.strs(list), text):
+	if list := e.d.at(key); kindOf(list) == listKind && slices.Contains(e.d.strs(list), text) {
 		return nil
-	default:
-		return e.replace(e.d.appended(list, "", quoteJSON(text)))
 	}
+	return e.appendTo(key, quoteJSON(text))
+}
+
+// appendTo puts a value, which is JSON, at the end of the list at a dotted key.
+func (e *Editor) appendTo(key, value string) error {
+	list := e.d.at(key)
+	switch {
+	case list == nil:
+		return e.Set(key, "["+value+"]")
+	case kindOf(list) != listKind:
+		return e.wrongKind(list, key[strings.LastIndex(key, ".")+1:], listKind)
+	}
+	return e.replace(e.d.appended(list, "", value))
 }
 
 // Unset removes a dotted key, and the objects that only it fills.
 func (e *Editor) Unset(key string) error {
-	if way := e.d.way(key); len(way) > strings.Count(key, ".")+1 {
-		return e.removeLast(way)
+	if e.d.at(key) == nil {
+		return nil
 	}
-	return nil
+	return e.removeLast(e.d.way(key))
 }
 
 // Remove takes the strings that match out of the list at a dotted key, with the containers that only they fill.
 func (e *Editor) Remove(key string, matches func(text string) bool) error {
-	for {
-		way := e.d.way(key)
-		list := way[len(way)-1]
-		if len(way) <= strings.Count(key, ".")+1 || kindOf(list) != listKind {
-			return nil
-		}
-		entries := itemsOf(list)
-		i := slices.IndexFunc(entries, func(entry item) bool { return matches(e.d.str(entry.value)) })
-		if i < 0 {
-			return nil
-		}
-		if err := e.removeLast(append(way, entries[i].value)); err != nil {
-			return err
+	for entry := range elements(e.d.at(key)) {
+		if matches(e.d.str(entry)) {
+			if err := e.removeLast(append(e.d.way(key), entry)); err != nil {
+				return err
+			}
+			return e.Remove(key, matches) // the edit has replaced the document
 		}
 	}
+	return nil
 }
 
 func (e *Editor) removeLast(way []*hujson.Value) error {
@@ -91,4 +91,24 @@ func (e *Editor) removeLast(way []*hujson.Value) error {
 		depth--
 	}
 	return e.replace(e.d.removed(way[depth-1], way[depth]))
+}
+
+// AddRules appends those of the rules that a list under "permissions" lacks.
+func (e *Editor) AddRules(list rule.List, texts []string) error {
+	for _, text := range texts {
+		if err := e.Add("permissions."+list.String(), text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// EnableSendGate sets wicket.sendGate.enabled, and keeps the gate's other options.
+func (e *Editor) EnableSendGate() error {
+	return e.Set("wicket.sendGate.enabled", "true")
+}
+
+// ExemptTool lets an MCP tool through the send gate, except for the calls that are recognised as sends.
+func (e *Editor) ExemptTool(name string) error {
+	return e.Add("wicket.sendGate.exempt", name+"("+UnlessSending+")")
 }

@@ -2,7 +2,6 @@ package settings
 
 import (
 	"bytes"
-	"errors"
 	"slices"
 
 	"github.com/tailscale/hujson"
@@ -28,19 +27,6 @@ type Handler struct {
 	HasMatcher bool
 	// IsFlat is set for a handler that has no group.
 	IsFlat bool
-}
-
-// ReadFile opens another client's JSON file, which need not exist, only to look at it.
-func ReadFile(path string) (*Editor, error) {
-	content, err := readFile(path)
-	if err != nil && !isMissing(err) {
-		return nil, errors.New(unreadable(path, err).String())
-	}
-	d, problem := parseDocument(path, content)
-	if problem != nil {
-		return nil, errors.New(problem.String())
-	}
-	return &Editor{d: d, original: content}, nil
 }
 
 // JSON returns the content as plain JSON.
@@ -84,5 +70,5 @@ func (e *Editor) NotPlainJSON(allowsComments bool) *Problem {
 
 // HoldsOnlyVersion reports whether nothing is left of a file but what SetHooks adds beside a flat entry.
 func (e *Editor) HoldsOnlyVersion() bool {
-	return len(itemsOf(e.d.root)) == 1 && e.d.member(e.d.root, "version") != nil && e.d.untidy == nil
+	return len(itemsOf(e.d.root)) == 1 && e.d.top("version") != nil && e.d.untidy == nil
 }

@@ -20,7 +20,7 @@ type file struct {
 	deny, ask, allow []*rule.Rule
 	directories      []string
 	mode             Mode
-	fences           fences
+	restrictions     Restrictions
 	hooks            []Hook
 	plugins          []pluginSwitch
 	gate             gateSetting
@@ -44,32 +44,32 @@ type file struct {
 	dropped *Problem
 }
 
-// fences are the restrictions that hold once any file sets them.
-type fences struct {
-	disableBypass, disableAuto, blockReads, blockWrites, denyInsteadOfPrompting *rule.Position
+// Restrictions hold once any file or flag sets them. Each is nil when off, and otherwise says where it was set.
+type Restrictions struct {
+	DisableBypass, DisableAuto, BlockReadsOutside, BlockWritesOutside, DenyInsteadOfPrompting *rule.Position
 }
 
-func (f *fences) add(more fences) {
-	f.disableBypass = cmp.Or(more.disableBypass, f.disableBypass)
-	f.disableAuto = cmp.Or(more.disableAuto, f.disableAuto)
-	f.blockReads = cmp.Or(more.blockReads, f.blockReads)
-	f.blockWrites = cmp.Or(more.blockWrites, f.blockWrites)
-	f.denyInsteadOfPrompting = cmp.Or(more.denyInsteadOfPrompting, f.denyInsteadOfPrompting)
+func (r *Restrictions) restrict(more Restrictions) {
+	for _, key := range restrictingKeys {
+		if position := r.named(key); position != nil {
+			*position = cmp.Or(*more.named(key), *position)
+		}
+	}
 }
 
-// named returns the fence that a key of "permissions" raises, or nil.
-func (f *fences) named(key string) **rule.Position {
+// named returns the restriction that a key of "permissions" sets, or nil.
+func (r *Restrictions) named(key string) **rule.Position {
 	switch key {
 	case "disableBypassPermissionsMode":
-		return &f.disableBypass
+		return &r.DisableBypass
 	case "disableAutoMode":
-		return &f.disableAuto
+		return &r.DisableAuto
 	case "blockReadsOutsideWorkingDirectories":
-		return &f.blockReads
+		return &r.BlockReadsOutside
 	case "blockWritesOutsideWorkingDirectories":
-		return &f.blockWrites
+		return &r.BlockWritesOutside
 	case "denyInsteadOfPrompting":
-		return &f.denyInsteadOfPrompting
+		return &r.DenyInsteadOfPrompting
 	}
 	return nil
 }
@@ -93,7 +93,7 @@ func newFile(d *document, layer Layer, source *rule.Source) *file {
 		case "permissions":
 			f.readPermissions(value, value != permissions)
 		case "disableAutoMode":
-			f.readDisable(key, value, &f.fences.disableAuto)
+			f.readDisable(key, value, &f.restrictions.DisableAuto)
 		case "autoMode":
 			f.checkAutoMode(value)
 		case "wicket":
@@ -110,8 +110,6 @@ func newFile(d *document, layer Layer, source *rule.Source) *file {
 	return f
 }
 
-func (f *file) top(key string) *hujson.Value { return f.member(f.root, key) }
-
 // readPermissions reads one "permissions" object. The client sees only the last of a repeated key,
 // so an earlier one, which is overridden, counts only where it restricts.
 func (f *file) readPermissions(permissions *hujson.Value, overridden bool) {
@@ -127,9 +125,9 @@ func (f *file) readPermissions(permissions *hujson.Value, overridden bool) {
 		case "ask":
 			f.ask = f.appendRestrictions(f.ask, value, rule.Ask, value != ask)
 		case "disableBypassPermissionsMode", "disableAutoMode":
-			f.readDisable(key, value, f.fences.named(key))
+			f.readDisable(key, value, f.restrictions.named(key))
 		case "blockReadsOutsideWorkingDirectories", "blockWritesOutsideWorkingDirectories", "denyInsteadOfPrompting":
-			f.readFence(value, f.fences.named(key))
+			f.readRestriction(value, f.restrictions.named(key))
 		default:
 			f.readStrayKey("permissions.", key, value)
 		}
@@ -218,18 +216,18 @@ func (f *file) readMode(value *hujson.Value) {
 	}
 }
 
-// readDisable reads a fence whose only valid value is "disable".
-func (f *file) readDisable(key string, value *hujson.Value, fence **rule.Position) {
+// readDisable reads a restriction whose only valid value is "disable".
+func (f *file) readDisable(key string, value *hujson.Value, restriction **rule.Position) {
 	if f.str(value) != "disable" {
 		f.reject(value, fmt.Sprintf(`%q must be "disable" or left out`, key))
 	}
-	f.readFence(value, fence)
+	f.readRestriction(value, restriction)
 }
 
-// readFence raises the fence unless the value plainly says no: a mistyped yes must not leave it down.
-func (f *file) readFence(value *hujson.Value, fence **rule.Position) {
+// readRestriction sets it unless the value plainly says no: a mistyped yes must not leave it off.
+func (f *file) readRestriction(value *hujson.Value, restriction **rule.Position) {
 	if !f.saysNo(value) {
-		*fence = new(f.position(value))
+		*restriction = new(f.position(value))
 	}
 }
 
@@ -265,6 +263,12 @@ func (f *file) drop(cause Problem) {
 
 func (f *file) warn(value *hujson.Value, flaw Flaw, message string) {
 	f.warnings = append(f.warnings, f.problem(value.StartOffset, message).as(flaw))
+}
+
+func (f *file) warnUnless(want kind, key string, value *hujson.Value) {
+	if kindOf(value) != want {
+		f.warn(value, BadValue, fmt.Sprintf("%q must be %s", key, want))
+	}
 }
 
 func (f *file) warnRepeated(key string, value *hujson.Value) {

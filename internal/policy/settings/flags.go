@@ -52,7 +52,7 @@ func (f *Flags) OffersTool(name string) bool {
 }
 
 func (f *Flags) skips(layer Layer) bool {
-	return layer < CommandLine && (f.Restricted || slices.Contains(f.SkippedLayers, layer))
+	return !layer.isImposed() && (f.Restricted || slices.Contains(f.SkippedLayers, layer))
 }
 
 func (f *Flags) nameOf(list rule.List) string {
@@ -65,14 +65,13 @@ func (f *Flags) nameOf(list rule.List) string {
 	return "--" + list.String()
 }
 
-func (f *Flags) fences() fences {
-	var set fences
+func (f *Flags) restrictions() (set Restrictions) {
 	if f.Restricted {
 		restricted := &rule.Position{File: "--restricted"}
-		set.disableBypass, set.blockReads, set.blockWrites = restricted, restricted, restricted
+		set.DisableBypass, set.BlockReadsOutside, set.BlockWritesOutside = restricted, restricted, restricted
 	}
 	if f.NoPrompts {
-		set.denyInsteadOfPrompting = &rule.Position{File: "--permission-prompts none"}
+		set.DenyInsteadOfPrompting = &rule.Position{File: "--permission-prompts none"}
 	}
 	return set
 }

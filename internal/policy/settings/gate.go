@@ -42,34 +42,13 @@ type gateSetting struct {
 	disables, prompts bool
 }
 
-// mayLoosen reports whether Wicket's own options in this file can loosen what another sets.
-func (f *file) mayLoosen() bool { return (f.layer == User || f.layer == Managed) && !f.ignored }
-
-// readOwnOptions reads the "wicket" key. A value that is not understood never loosens anything.
-func (f *file) readOwnOptions(options *hujson.Value) {
+func (f *file) readGate(options *hujson.Value) {
 	if kindOf(options) != objectKind {
-		f.warn(options, BadValue, `"wicket" is skipped because it is not an object`)
+		f.warn(options, BadValue, `"sendGate" must be an object, such as {"enabled": true}`)
+		f.readRestriction(options, &f.gate.Enabled)
 	}
 	for key, value := range f.members(options) {
-		switch {
-		case key == "bypassNeedsSandbox":
-			f.readNeedsSandbox(value)
-		case key == "snapshots":
-			f.readSnapshots(value)
-		case key == "sandboxCommands":
-			f.readSandboxCommands(value)
-		case key == "reviewer":
-			f.readReviewer(value)
-		case key != "sendGate":
-			f.warn(value, BadValue, fmt.Sprintf(`"wicket" has no option %.40q`, key))
-		case kindOf(value) != objectKind:
-			f.warn(value, BadValue, `"sendGate" must be an object, such as {"enabled": true}`)
-			f.readFence(value, &f.gate.Enabled)
-		default:
-			for key, value := range f.members(value) {
-				f.readGateOption(key, value)
-			}
-		}
+		f.readGateOption(key, value)
 	}
 }
 
@@ -77,10 +56,8 @@ func (f *file) readGateOption(key string, value *hujson.Value) {
 	gate := &f.gate
 	switch key {
 	case "enabled":
-		if kindOf(value) != booleanKind {
-			f.warn(value, BadValue, `"enabled" must be true or false`)
-		}
-		f.readFence(value, &gate.Enabled)
+		f.warnUnless(booleanKind, key, value)
+		f.readRestriction(value, &gate.Enabled)
 		gate.disables = isFalse(value) && f.loosens(value, "switching the send gate off")
 	case "approval":
 		if kind := f.str(value); kind != "prompt" && kind != "code" {
@@ -99,10 +76,10 @@ func (f *file) readGateOption(key string, value *hujson.Value) {
 	case "hosts":
 		f.readGateHosts(value)
 	case "rules":
-		f.warnUnlessList(key, value)
+		f.warnUnless(listKind, key, value)
 		gate.Rules = f.appendRestrictions(gate.Rules, value, rule.Ask, false)
 	case "exempt":
-		f.warnUnlessList(key, value)
+		f.warnUnless(listKind, key, value)
 		if rules := f.appendRules(nil, value, rule.Allow, f.source); len(rules) > 0 && f.loosens(value, `"exempt"`) {
 			gate.Exempt = rules
 		}
@@ -112,7 +89,7 @@ func (f *file) readGateOption(key string, value *hujson.Value) {
 }
 
 func (f *file) readGateHosts(value *hujson.Value) {
-	f.warnUnlessList("hosts", value)
+	f.warnUnless(listKind, "hosts", value)
 	for _, entry := range f.strs(value) {
 		// People paste addresses.
 		host := strings.TrimSpace(entry)
@@ -129,21 +106,6 @@ func (f *file) readGateHosts(value *hujson.Value) {
 	}
 }
 
-func (f *file) warnUnlessList(key string, value *hujson.Value) {
-	if kindOf(value) != listKind {
-		f.warn(value, BadValue, fmt.Sprintf("%q must be a list", key))
-	}
-}
-
-// loosens reports whether the file's layer may loosen, and warns if not.
-func (f *file) loosens(value *hujson.Value, what string) bool {
-	if f.layer != User && f.layer != Managed {
-		f.warn(value, WrongLayer, what+" counts only in user or managed settings")
-		return false
-	}
-	return true
-}
-
 // mergeGate takes the user's and then the administrator's choices, and lets every other file only tighten them.
 func (p *Policy) mergeGate(files []*file) {
 	gate := SendGate{TTL: defaultGrantTTL}
@@ -151,7 +113,8 @@ func (p *Policy) mergeGate(files []*file) {
 		if !f.mayLoosen() {
 			continue
 		}
-		if gate.Enabled = cmp.Or(f.gate.Enabled, gate.Enabled); f.gate.disables && f.gate.Enabled == nil {
+		gate.Enabled = cmp.Or(f.gate.Enabled, gate.Enabled)
+		if f.gate.disables && f.gate.Enabled == nil {
 			gate.Enabled = nil
 		}
 		gate.NeedsCode = f.gate.NeedsCode || gate.NeedsCode && !f.gate.prompts

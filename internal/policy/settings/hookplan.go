@@ -37,8 +37,7 @@ type PlannedHook struct {
 type hookPlanner struct {
 	*Policy
 	HookPlan
-	event   string
-	trusted bool
+	event string
 	// allOff and managedOnly name a switch and its file, or are empty.
 	allOff, managedOnly string
 	managedOff          bool
@@ -51,9 +50,9 @@ type hookPlanner struct {
 // PlanHooks returns the hooks of an event for a call that comes through some agents, outermost first.
 // It is safe for concurrent use.
 func (p *Policy) PlanHooks(event string, agents []*Agent) HookPlan {
-	planner := hookPlanner{Policy: p, event: event, trusted: p.trustsProject()}
+	planner := hookPlanner{Policy: p, event: event}
 	for _, f := range p.files {
-		if planner.trusted || !f.layer.inRepository() {
+		if !f.layer.inRepository() || p.trustsProject() {
 			planner.readOptions(f)
 		}
 	}
@@ -72,12 +71,6 @@ func (p *Policy) PlanHooks(event string, agents []*Agent) HookPlan {
 		}
 	}
 	return planner.HookPlan
-}
-
-// trustsProject reads the trust file once. Live loads the policy anew when that file changes.
-func (p *Policy) trustsProject() bool {
-	p.trust.once.Do(func() { p.trust.value = p.assumesTrust || p.IsTrusted() })
-	return p.trust.value
 }
 
 func (h *hookPlanner) readOptions(f *file) {
@@ -145,7 +138,7 @@ func (h *hookPlanner) offIn(layer Layer) string {
 		return off
 	case h.PluginOnlyHooks != nil:
 		return "strictPluginOnlyCustomization is set in " + h.PluginOnlyHooks.File
-	case layer.inRepository() && !h.trusted:
+	case layer.inRepository() && !h.trustsProject():
 		return "the project is not trusted; start Claude Code in " + h.TrustFolder() + " and trust the folder"
 	}
 	return ""
@@ -165,9 +158,10 @@ func (h *hookPlanner) addAgent(agent *Agent, isAbove bool) {
 		return
 	}
 	layer := Project
-	switch isIn := func(folder string) bool {
+	isIn := func(folder string) bool {
 		return strings.HasPrefix(agent.Position.File, folder+string(filepath.Separator))
-	}; {
+	}
+	switch {
 	case agent.flagged:
 		layer = CommandLine
 	case isIn(agentFolderIn(h.Places.Managed)):

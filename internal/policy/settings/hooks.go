@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/tailscale/hujson"
+
+	"github.com/wicket/wicket/internal/base/effect"
 )
 
 func (f *file) readHooks(hooks *hujson.Value) {
@@ -93,4 +95,12 @@ func (d *document) hook(event string, group, handler *hujson.Value) Hook {
 		hook.Args = append([]string{}, d.strs(args)...)
 	}
 	return hook
+}
+
+// ShellText writes a command hook for a shell.
+func (h Hook) ShellText() string {
+	if h.Args == nil {
+		return h.Command
+	}
+	return effect.Quote(h.Words()...)
 }

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/tailscale/hujson"
 	"go.yaml.in/yaml/v3"
@@ -72,26 +71,19 @@ func (h *hookPlanner) addPlugins() {
 			continue
 		}
 		hooks, manifest := search.hooksOf(found)
-		if found.marketplace == "" && manifest != nil {
-			found.name = cmp.Or(manifest.str(manifest.member(manifest.root, "name")), found.name)
+		if found.marketplace == "" {
+			found.name = cmp.Or(manifest.str(manifest.top("name")), found.name)
 		}
 		planned := PlannedHook{Off: h.switchedOff(isForced[id]), Limited: textIf(!isForced[id], h.doubt)}
 		id = found.name + "@" + cmp.Or(found.marketplace, "inline")
-		data := filepath.Join(h.Places.Config, "plugins", "data", strings.Map(dataFolderRune, id))
+		data := filepath.Join(h.Places.Config, "plugins", "data", asName(id, '-'))
 		planned.Plugin = &HookPlugin{Root: found.folder, Data: data, Options: h.pluginOptions(id, manifest)}
 		h.add(hooks, planned)
 	}
 	h.Problems = append(h.Problems, search.problems...)
 }
 
-func dataFolderRune(r rune) rune {
-	if isNameRune(r) {
-		return r
-	}
-	return '-'
-}
-
-// hooksOf reads hooks/hooks.json, and what the manifest and the marketplace's entry add. The manifest may be nil.
+// hooksOf reads hooks/hooks.json, and what the manifest and the marketplace's entry add.
 func (s *pluginSearch) hooksOf(found plugin) (hooks []Hook, manifest *document) {
 	var read []string
 	addFile := func(name string) {
@@ -100,9 +92,8 @@ func (s *pluginSearch) hooksOf(found plugin) (hooks []Hook, manifest *document) 
 			return
 		}
 		read = append(read, path)
-		if d := s.readJSON(path); d != nil {
-			hooks = append(hooks, d.hooksIn(d.member(d.root, "hooks"))...)
-		}
+		d := s.readJSON(path)
+		hooks = append(hooks, d.hooksIn(d.top("hooks"))...)
 	}
 	addNamed := func(d *document, entry *hujson.Value) {
 		named := d.member(entry, "hooks")
@@ -115,24 +106,14 @@ func (s *pluginSearch) hooksOf(found plugin) (hooks []Hook, manifest *document) 
 		}
 	}
 	addFile(filepath.Join("hooks", "hooks.json"))
-	if manifest = s.readJSON(manifestIn(found.folder)); manifest != nil {
-		addNamed(manifest, manifest.root)
-	}
-	if found.marketplace == "" {
-		return hooks, manifest
-	}
-	if market := s.readJSON(s.marketplaceFile(found)); market != nil {
-		for entry := range elements(market.member(market.root, "plugins")) {
-			if market.str(market.member(entry, "name")) == found.name {
-				addNamed(market, entry)
-			}
+	manifest = s.readJSON(manifestIn(found.folder))
+	addNamed(manifest, manifest.root)
+	if found.marketplace != "" {
+		for market, entry := range s.marketplaceEntries(found) {
+			addNamed(market, entry)
 		}
 	}
 	return hooks, manifest
-}
-
-func (p *Policy) marketplaceFile(found plugin) string {
-	return filepath.Join(p.Places.Config, "plugins", "marketplaces", found.marketplace, ".claude-plugin", "marketplace.json")
 }
 
 // pluginOptions returns the manifest's defaults, overridden by pluginConfigs, which a project cannot set.
@@ -143,13 +124,11 @@ func (h *hookPlanner) pluginOptions(id string, manifest *document) map[string]st
 			options[name] = value.Value.(hujson.Literal).String()
 		}
 	}
-	if manifest != nil {
-		for name, option := range manifest.members(manifest.member(manifest.root, "userConfig")) {
-			set(name, manifest.member(option, "default"))
-		}
+	for name, option := range manifest.members(manifest.top("userConfig")) {
+		set(name, manifest.member(option, "default"))
 	}
 	for _, f := range h.counted {
-		for name, value := range f.members(f.member(f.member(f.top("pluginConfigs"), id), "options")) {
+		for name, value := range f.members(f.top("pluginConfigs", id, "options")) {
 			if !f.layer.inRepository() {
 				set(name, value)
 			}

@@ -28,8 +28,6 @@ type Options struct {
 // loader gathers the files of a policy.
 type loader struct {
 	*Policy
-	// trusted is nil until the trust file has been read.
-	trusted *bool
 	// oversized is the error for a file over the size limit.
 	oversized error
 	drafts    map[string][]byte
@@ -42,7 +40,7 @@ func Load(options Options) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Policy{Places: places, Flags: options.Flags, OutOfSight: slices.Clone(options.Flags.OutOfSight), assumesTrust: options.AssumeTrust}
+	p := &Policy{Places: places, Flags: options.Flags, OutOfSight: slices.Clone(options.Flags.OutOfSight), trusted: options.AssumeTrust}
 	flags, err := p.parseFlags()
 	if err != nil {
 		return nil, err
@@ -57,9 +55,6 @@ func Load(options Options) (*Policy, error) {
 
 	p.repo = findRepository(places.Project)
 	l := loader{Policy: p, drafts: options.Drafts}
-	if options.AssumeTrust {
-		l.trusted = new(true)
-	}
 	l.read(places.UserFile(), User, places.Config)
 	l.readProject()
 	l.readLocal()
@@ -94,7 +89,8 @@ func (p *Policy) parseFlags() (layer flagLayer, err error) {
 			if err != nil && (slip == nil || !p.Flags.FromClient) {
 				return flagLayer{}, fmt.Errorf("%s %q: %w", source.Name, text, err)
 			}
-			if layer.rules[list] = rules; slip != nil {
+			layer.rules[list] = rules
+			if slip != nil {
 				p.Warnings = append(p.Warnings, problemAt(source.Name, 0, slipWarning(text, list, slip)).as(BadRule))
 			}
 		}
@@ -156,7 +152,7 @@ func (l *loader) readProject() {
 func (l *loader) readLocal() {
 	for _, folder := range slices.Compact([]string{l.Places.Project, l.Places.localFolder(l.repo)}) {
 		f := l.read(localFileIn(folder), Local, l.Places.Project)
-		if f != nil && f.grants() && (l.trusted == nil || !*l.trusted) && l.mayComeWithRepository(f) {
+		if f != nil && f.grants() && !l.trusted && l.mayComeWithRepository(f) {
 			l.requireTrust(f)
 		}
 	}
@@ -206,10 +202,7 @@ func isLink(path string) bool {
 
 // requireTrust takes away what the file grants unless the person has trusted the folder.
 func (l *loader) requireTrust(f *file) {
-	if l.trusted == nil {
-		l.trusted = new(l.IsTrusted())
-	}
-	if *l.trusted {
+	if l.trustsProject() {
 		return
 	}
 	f.withheld, f.allow, f.directories, l.Untrusted = f.allow, nil, nil, true

@@ -11,9 +11,8 @@ import (
 
 // merge weighs the files, which come lowest rank first, and the flags against each other.
 func (p *Policy) merge(files []*file, flags flagLayer) {
-	var raised fences
 	for _, f := range files {
-		raised.add(f.fences)
+		p.restrict(f.restrictions)
 		p.Warnings = append(p.Warnings, f.warnings...)
 		if f.ignored {
 			continue
@@ -27,11 +26,7 @@ func (p *Policy) merge(files []*file, flags flagLayer) {
 			p.addDirectory(path, f.layer.inRepository())
 		}
 	}
-	raised.add(p.Flags.fences())
-	p.DisableBypass, p.DisableAuto = raised.disableBypass, raised.disableAuto
-	p.BlockReadsOutside, p.BlockWritesOutside = raised.blockReads, raised.blockWrites
-	p.DenyInsteadOfPrompting = raised.denyInsteadOfPrompting
-
+	p.restrict(p.Flags.restrictions())
 	p.MainAgent = cmp.Or(p.Flags.Agent, p.MainAgent)
 	for _, path := range p.Flags.Directories {
 		p.addDirectory(path, false)
@@ -41,9 +36,7 @@ func (p *Policy) merge(files []*file, flags flagLayer) {
 	p.mergePluginOnly(files)
 	p.mergeHooks(files)
 	p.mergeGate(files)
-	p.mergeNeedsSandbox(files)
-	p.mergeSnapshots(files)
-	p.mergeSandboxCommands(files)
+	p.mergeSwitches(files)
 	p.mergeReviewer(files)
 	p.ClassifyAllShell = slices.ContainsFunc(files, (*file).classifiesAllShell)
 }
@@ -88,7 +81,7 @@ func (p *Policy) mergeRules(files []*file, flags flagLayer) {
 func (p *Policy) mergeMode(files []*file, flag Mode) {
 	mode := Default
 	for _, f := range files {
-		if f.mode != "" && (!f.ignored || f.mode.strictness() > mode.strictness()) {
+		if f.mode != "" && (!f.ignored || f.mode.IsStricterThan(mode)) {
 			mode = f.mode
 		}
 	}

@@ -131,3 +131,6 @@ func absolute(path, dir string) string {
 	}
 	return filepath.Join(dir, path)
 }
+
+// Snapshots is the folder that holds the snapshots of work trees.
+func (p Places) Snapshots() string { return filepath.Join(p.State, "snapshots") }

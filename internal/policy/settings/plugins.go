@@ -2,6 +2,7 @@ package settings
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"os"
 	"path/filepath"
@@ -44,10 +45,8 @@ func (s *pluginSearch) pluginsUnder(switches []pluginSwitch) []plugin {
 	for _, id := range slices.Sorted(maps.Keys(enabled)) {
 		var found plugin
 		found.name, found.marketplace, _ = strings.Cut(id, "@")
-		if installed != nil {
-			if folder := s.installFolder(installed, installed.member(installed.member(installed.root, "plugins"), id)); filepath.IsAbs(folder) {
-				found.folder = folder
-			}
+		if folder := s.installFolder(installed, installed.top("plugins", id)); filepath.IsAbs(folder) {
+			found.folder = folder
 		}
 		plugins = append(plugins, found)
 	}
@@ -103,12 +102,8 @@ func (s *agentSearch) addPlugins() {
 func manifestIn(plugin string) string { return filepath.Join(plugin, ".claude-plugin", "plugin.json") }
 
 func (s *agentSearch) addPlugin(folder, name string) {
-	var paths []string
-	if manifest := s.readJSON(manifestIn(folder)); manifest != nil {
-		name = cmp.Or(manifest.str(manifest.member(manifest.root, "name")), name)
-		paths = manifest.strs(manifest.member(manifest.root, "agents"))
-	}
-	prefix := name + ":"
+	manifest := s.readJSON(manifestIn(folder))
+	prefix, paths := cmp.Or(manifest.str(manifest.top("name")), name)+":", manifest.strs(manifest.top("agents"))
 	if s.wanted != "" && !strings.HasPrefix(s.wanted, prefix) {
 		return
 	}
@@ -124,18 +119,32 @@ func (s *agentSearch) addPlugin(folder, name string) {
 	}
 }
 
-// readJSON returns nil for a file that is missing, or broken and reported.
+// readJSON returns a document without values for a file that is missing, or broken and reported.
 func (s *pluginSearch) readJSON(path string) *document {
 	content, err := readFile(path)
-	if err != nil {
-		if !isMissing(err) {
-			s.problems = append(s.problems, unreadable(path, err))
-		}
-		return nil
+	if err != nil && !isMissing(err) {
+		s.problems = append(s.problems, unreadable(path, err))
 	}
 	d, problem := parseDocument(path, content)
 	if problem != nil {
 		s.problems = append(s.problems, *problem)
+		return &document{}
 	}
 	return d
+}
+
+// marketplaceEntries yields the plugin's entries in its marketplace's file, which can stand in for the manifest.
+func (s *pluginSearch) marketplaceEntries(found plugin) iter.Seq2[*document, *hujson.Value] {
+	return func(yield func(*document, *hujson.Value) bool) {
+		market := s.readJSON(s.marketplaceFile(found))
+		for entry := range elements(market.top("plugins")) {
+			if market.str(market.member(entry, "name")) == found.name && !yield(market, entry) {
+				return
+			}
+		}
+	}
+}
+
+func (p *Policy) marketplaceFile(found plugin) string {
+	return filepath.Join(p.Places.Config, "plugins", "marketplaces", found.marketplace, ".claude-plugin", "marketplace.json")
 }

@@ -4,6 +4,7 @@ package settings
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -31,28 +32,16 @@ func ParseMode(name string) (Mode, error) {
 	if name == "manual" {
 		return Default, nil
 	}
-	for _, mode := range Modes() {
-		if string(mode) == name {
-			return mode, nil
-		}
+	if slices.Contains(Modes(), Mode(name)) {
+		return Mode(name), nil
 	}
 	return "", fmt.Errorf("unknown mode %q; the modes are %v", name, Modes())
 }
 
-// strictness orders the modes. Plan and dontAsk each permit something that the other does not.
-func (m Mode) strictness() int {
-	switch m {
-	case Bypass:
-		return 0
-	case Auto:
-		return 1
-	case AcceptEdits:
-		return 2
-	case Plan, DontAsk:
-		return 4
-	default:
-		return 3
-	}
+// IsStricterThan reports whether m lets less run unasked. Plan and dontAsk each permit something that the other does not.
+func (m Mode) IsStricterThan(other Mode) bool {
+	ranks := map[Mode]int{Bypass: -3, Auto: -2, AcceptEdits: -1, Default: 0, Plan: 1, DontAsk: 1}
+	return ranks[m] > ranks[other]
 }
 
 // Layer is a rank of settings. A higher layer's single values win.
@@ -74,6 +63,9 @@ func (l Layer) String() string {
 // inRepository reports whether the layer's file can arrive with somebody else's code.
 func (l Layer) inRepository() bool { return l == Project || l == Local }
 
+// isImposed reports whether the layer counts whatever --setting-sources says.
+func (l Layer) isImposed() bool { return l == CommandLine || l == Managed }
+
 // Policy is all that the settings say about a session. It does not change once loaded.
 type Policy struct {
 	// Places has every field filled in.
@@ -88,14 +80,9 @@ type Policy struct {
 	// DefaultMode applies to a call that names no mode. It is never empty.
 	DefaultMode Mode
 
-	// The fences are nil when off, and otherwise say where they were set.
-	DisableBypass          *rule.Position
-	DisableAuto            *rule.Position
-	BlockReadsOutside      *rule.Position
-	BlockWritesOutside     *rule.Position
-	DenyInsteadOfPrompting *rule.Position
+	Restrictions
 
-	// These switches are nil when off too. Hook.Inactive says what they mean for each hook.
+	// These switches are nil when off. Hook.Inactive says what they mean for each hook.
 	DisableAllHooks       *rule.Position
 	AllowManagedHooksOnly *rule.Position
 	// PluginOnlyHooks and PluginOnlyAgents are the parts of strictPluginOnlyCustomization.
@@ -143,22 +130,17 @@ type Policy struct {
 	agents          agentCache
 	repo            repository
 	// files holds the files that parsed, lowest rank first.
-	files        []*file
-	assumesTrust bool
-	trust        struct {
-		once  sync.Once
-		value bool
-	}
-	sandbox struct {
-		once  sync.Once
-		value Sandbox
-	}
+	files []*file
+	// trusted is false until trustsProject has looked, unless the options assume it.
+	trusted                bool
+	sandbox                Sandbox
+	trustOnce, sandboxOnce sync.Once
 }
 
 // Directory is an additional working directory.
 type Directory struct {
 	Path string
-	// FromRepository is set when project or local settings added it. The fences do not count those.
+	// FromRepository is set when project or local settings added it. BlockReadsOutside and BlockWritesOutside do not count those.
 	FromRepository bool
 }
 
@@ -281,4 +263,12 @@ type Agent struct {
 	answersPrompts bool
 	// salvaged is set when the front matter is so broken that the client probably skips the file.
 	salvaged bool
+}
+
+// ParseGrant reads an allow rule that a person has granted, as the local settings would hold it.
+func (p *Policy) ParseGrant(text string) (*rule.Rule, error) {
+	if lock := p.AllowManagedRulesOnly; lock != nil {
+		return nil, fmt.Errorf("only managed settings can allow (%s)", lock)
+	}
+	return rule.Parse(text, rule.Allow, p.Places.source("granted in this run", p.Places.Project), 0)
 }

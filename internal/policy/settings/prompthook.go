@@ -40,14 +40,11 @@ func (s *pluginSearch) answersPrompts(found plugin) bool {
 		// A marketplace's entry can stand in for the manifest.
 		hookFiles = append(hookFiles, s.marketplaceFile(found))
 	}
-	skillPaths := []string{"skills", "commands"}
-	if manifest := s.readJSON(manifestIn(found.folder)); manifest != nil {
-		paths := func(key string) []string { return manifest.strs(manifest.member(manifest.root, key)) }
-		for _, path := range paths("hooks") {
-			hookFiles = append(hookFiles, filepath.Join(found.folder, path))
-		}
-		skillPaths = slices.Concat(skillPaths, paths("skills"), paths("commands"))
+	manifest := s.readJSON(manifestIn(found.folder))
+	for _, path := range manifest.strs(manifest.top("hooks")) {
+		hookFiles = append(hookFiles, filepath.Join(found.folder, path))
 	}
+	skillPaths := slices.Concat([]string{"skills", "commands"}, manifest.strs(manifest.top("skills")), manifest.strs(manifest.top("commands")))
 	return slices.ContainsFunc(hookFiles, hookFileAnswersPrompts) || skillsAnswerPrompts(found.folder, skillPaths...)
 }
 

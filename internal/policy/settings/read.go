@@ -39,7 +39,7 @@ func readFile(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer closeRead(file)
+	defer file.Close()
 	if size > maxFileSize {
 		return nil, errTooLarge
 	}
@@ -52,9 +52,6 @@ func readFile(path string) ([]byte, error) {
 	}
 	return content.Bytes(), nil
 }
-
-// closeRead closes a file that was only read, where an error loses nothing.
-func closeRead(file *os.File) { _ = file.Close() }
 
 func isMissing(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)

@@ -76,8 +76,8 @@ var unheededKeys = [][2]string{
 
 // Sandbox reads the keys when they are first needed, since most calls do not need them.
 func (p *Policy) Sandbox() *Sandbox {
-	p.sandbox.once.Do(func() {
-		reader := sandboxReader{Sandbox: &p.sandbox.value, policy: p}
+	p.sandboxOnce.Do(func() {
+		reader := sandboxReader{Sandbox: &p.sandbox, policy: p}
 		reader.variables = map[string]string{}
 		reader.readLocks()
 		for _, f := range p.files {
@@ -86,7 +86,7 @@ func (p *Policy) Sandbox() *Sandbox {
 		reader.settleMasks()
 		reader.Allow = slices.DeleteFunc(slices.Clone(p.Allow), reader.isLockedOut)
 	})
-	return &p.sandbox.value
+	return &p.sandbox
 }
 
 type sandboxReader struct {
@@ -100,21 +100,17 @@ type sandboxReader struct {
 
 // sandboxValue returns the value at a dotted path under "sandbox", or nil.
 func (f *file) sandboxValue(path string) *hujson.Value {
-	value := f.top("sandbox")
-	for key := range strings.SplitSeq(path, ".") {
-		value = f.member(value, key)
-	}
-	return value
+	return f.member(f.top("sandbox"), strings.Split(path, ".")...)
 }
 
 func (r *sandboxReader) readLocks() {
 	for _, f := range r.policy.files {
-		if value := f.sandboxValue("allowUnsandboxedCommands"); f.layer >= CommandLine && isFalse(value) {
+		if value := f.sandboxValue("allowUnsandboxedCommands"); f.layer.isImposed() && isFalse(value) {
 			r.repositoryLock = new(f.position(value))
 		}
 		if f.layer == Managed {
-			f.readFence(f.sandboxValue("network.allowManagedDomainsOnly"), &r.ManagedDomainsOnly)
-			f.readFence(f.sandboxValue("filesystem.allowManagedReadPathsOnly"), &r.ManagedReadsOnly)
+			f.readRestriction(f.sandboxValue("network.allowManagedDomainsOnly"), &r.ManagedDomainsOnly)
+			f.readRestriction(f.sandboxValue("filesystem.allowManagedReadPathsOnly"), &r.ManagedReadsOnly)
 		}
 	}
 	r.repositoryLock = cmp.Or(r.repositoryLock, r.ManagedDomainsOnly)
@@ -142,7 +138,8 @@ func (r *sandboxReader) read(f *file) {
 	r.AllowRead = append(r.AllowRead, r.paths(f, r.widening(f, "filesystem.allowRead", r.ManagedReadsOnly))...)
 	r.Sockets = append(r.Sockets, r.paths(f, r.widening(f, "network.allowUnixSockets", nil))...)
 	domains := r.widening(f, "network.allowedDomains", r.ManagedDomainsOnly)
-	if r.AllowedDomains = append(r.AllowedDomains, domains...); f.mayLoosen() {
+	r.AllowedDomains = append(r.AllowedDomains, domains...)
+	if f.mayLoosen() {
 		r.ownDomains = append(r.ownDomains, domains...)
 	}
 	r.Excluded = append(r.Excluded, r.widening(f, "excludedCommands", nil)...)
@@ -200,7 +197,7 @@ func (r *sandboxReader) mayWiden(f *file, key string, managedOnly *rule.Position
 		why = "only managed settings count (" + managedOnly.String() + ")"
 	case r.repositoryLock != nil && f.layer.inRepository():
 		why = "a project cannot widen the sandbox (" + r.repositoryLock.String() + ")"
-	case r.policy.mayComeWithRepository(f) && !r.policy.assumesTrust && !r.policy.IsTrusted():
+	case r.policy.mayComeWithRepository(f) && !r.policy.trustsProject():
 		why = "it does not count until you start Claude Code in " + r.policy.TrustFolder() + " and trust the folder"
 	default:
 		return true
@@ -235,46 +232,4 @@ func (r *sandboxReader) paths(f *file, values []Value) []PathValue {
 		paths = append(paths, PathValue{Value: value, Base: places.expand(filepath.FromSlash(base)), Pattern: pattern})
 	}
 	return paths
-}
-
-func (f *file) readNeedsSandbox(value *hujson.Value) {
-	if kindOf(value) != booleanKind {
-		f.warn(value, BadValue, `"bypassNeedsSandbox" must be true or false`)
-	}
-	if !f.saysNo(value) || isFalse(value) && f.loosens(value, `switching "bypassNeedsSandbox" off`) {
-		f.needsSandbox = value
-	}
-}
-
-// mergeNeedsSandbox takes the user's and then the administrator's choice, and lets every other file only switch it on.
-func (p *Policy) mergeNeedsSandbox(files []*file) {
-	var tightened *rule.Position
-	for _, f := range files {
-		switch value := f.needsSandbox; {
-		case value == nil:
-		case f.mayLoosen():
-			p.BypassNeedsSandbox = f.positionIf(!isFalse(value), value)
-		case !isFalse(value):
-			tightened = new(f.position(value))
-		}
-	}
-	p.BypassNeedsSandbox = cmp.Or(p.BypassNeedsSandbox, tightened)
-}
-
-// readSandboxCommands takes the key only from the person's own files: on, it removes questions, and off, it removes the sandbox.
-func (f *file) readSandboxCommands(value *hujson.Value) {
-	switch {
-	case kindOf(value) != booleanKind:
-		f.warn(value, BadValue, `"sandboxCommands" must be true or false`)
-	case f.loosens(value, `"sandboxCommands"`):
-		f.sandboxCommands = value
-	}
-}
-
-func (p *Policy) mergeSandboxCommands(files []*file) {
-	for _, f := range files {
-		if value := f.sandboxCommands; value != nil {
-			p.SandboxCommands = f.positionIf(isTrue(value), value)
-		}
-	}
 }

@@ -75,7 +75,7 @@ func (s *Skill) readFrontMatter(text string) {
 		case "hooks":
 			for _, hook := range frontMatterHooks(s.File, f) {
 				if hook.Command != "" {
-					s.hookCommands = append(s.hookCommands, shellText(hook))
+					s.hookCommands = append(s.hookCommands, hook.ShellText())
 				}
 			}
 		}
@@ -85,17 +85,6 @@ func (s *Skill) readFrontMatter(text string) {
 // namesIn splits the entries of a list at commas and blanks.
 func namesIn(entries []string) []string {
 	return strings.FieldsFunc(strings.Join(entries, ","), func(c rune) bool { return c == ',' || IsClientSpace(c) })
-}
-
-func shellText(hook Hook) string {
-	if hook.Args == nil {
-		return hook.Command
-	}
-	var words []string
-	for _, word := range append([]string{hook.Command}, hook.Args...) {
-		words = append(words, "'"+strings.ReplaceAll(word, "'", `'\''`)+"'")
-	}
-	return strings.Join(words, " ")
 }
 
 // IsPlain reports whether the skill is only text, whatever its arguments.

@@ -60,7 +60,7 @@ func (p *Policy) preloads(files disk.Files, agent *Agent) []string {
 		if problem != nil {
 			return nil
 		}
-		return d.strs(d.member(d.member(d.root, agent.Name), "skills"))
+		return d.strs(d.top(agent.Name, "skills"))
 	}
 	if !filepath.IsAbs(agent.Position.File) {
 		return nil
@@ -150,25 +150,18 @@ func (s *skillSearch) addNested() {
 }
 
 func (s *skillSearch) addPlugin(found plugin) {
-	home := skillHome{folder: disk.Slash(found.folder), prefix: found.name + ":", isPlugin: true}
-	if manifest := s.readJSON(manifestIn(found.folder)); manifest != nil {
-		home.prefix = cmp.Or(manifest.str(manifest.member(manifest.root, "name")), found.name) + ":"
-		s.addListed(home, manifestIn(found.folder), manifest, manifest.root)
-	}
-	// A marketplace's entry can stand in for the manifest.
-	if market := s.readJSON(s.marketplaceFile(found)); market != nil {
-		for entry := range elements(market.member(market.root, "plugins")) {
-			if market.str(market.member(entry, "name")) == found.name {
-				s.addListed(home, s.marketplaceFile(found), market, entry)
-			}
-		}
+	manifest := s.readJSON(manifestIn(found.folder))
+	home := skillHome{folder: disk.Slash(found.folder), prefix: cmp.Or(manifest.str(manifest.top("name")), found.name) + ":", isPlugin: true}
+	s.addListed(home, manifest, manifest.root)
+	for market, entry := range s.marketplaceEntries(found) {
+		s.addListed(home, market, entry)
 	}
 	s.addFile(home, home.folder+"/"+skillFile, path.Base(home.folder), strings.TrimSuffix(home.prefix, ":"))
 	s.addHome(home)
 }
 
 // addListed adds what a plugin's manifest names: commands as paths, or as a map from each name to its file or its text.
-func (s *skillSearch) addListed(home skillHome, file string, d *document, manifest *hujson.Value) {
+func (s *skillSearch) addListed(home skillHome, d *document, manifest *hujson.Value) {
 	for _, name := range d.strs(d.member(manifest, "skills")) {
 		folder := path.Join(home.folder, name)
 		s.addFile(home, folder+"/"+skillFile, path.Base(folder))
@@ -186,7 +179,7 @@ func (s *skillSearch) addListed(home skillHome, file string, d *document, manife
 		if source := d.str(d.member(command, "source")); source != "" {
 			s.addFile(home, path.Join(home.folder, source), name)
 		} else {
-			s.addText(home, disk.Slash(file), d.str(d.member(command, "content")), name)
+			s.addText(home, disk.Slash(d.name), d.str(d.member(command, "content")), name)
 		}
 		if len(s.found) > first && d.member(command, "allowedTools") != nil {
 			s.found[first].hasPowers = true

@@ -37,8 +37,8 @@ func (f *file) readStrayKey(parent, key string, value *hujson.Value) {
 		f.strayDeny = f.appendRules(f.strayDeny, value, rule.Deny, new(*f.source))
 	case meant == "ask" && kindOf(value) == listKind:
 		f.strayAsk = f.appendRules(f.strayAsk, value, rule.Ask, new(*f.source))
-	case f.fences.named(meant) != nil && !f.saysNo(value):
-		f.readFence(value, f.fences.named(meant))
+	case f.restrictions.named(meant) != nil && !f.saysNo(value):
+		f.readRestriction(value, f.restrictions.named(meant))
 	default:
 		if parent == "" && kindOf(value) == objectKind && effect.Nearest(key, []string{"permissions"}) != "" {
 			for name, value := range f.members(value) {

@@ -68,7 +68,7 @@ func (d *document) indentAt(offset int) string {
 // render lays out compact JSON for a line with this indentation. The name is empty for an element of a list.
 func (l layout) render(name, compact, indent string) string {
 	if name != "" {
-		name = string(hujson.String(name)) + ": "
+		name = quoteJSON(name) + ": "
 	}
 	var indented bytes.Buffer
 	if l.newline == "" || json.Indent(&indented, []byte(compact), indent, l.step) != nil {
@@ -156,7 +156,8 @@ func (d *document) hasCommentsBeside(container *hujson.Value) bool {
 func endsInLineComment(text string) (isLine bool) {
 	for text = strings.TrimSpace(text); text != ""; text = strings.TrimSpace(text) {
 		end := "*/"
-		if isLine = strings.HasPrefix(text, "//"); isLine {
+		isLine = strings.HasPrefix(text, "//")
+		if isLine {
 			end = "\n"
 		}
 		_, text, _ = strings.Cut(text[min(2, len(text)):], end)

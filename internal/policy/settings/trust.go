@@ -21,6 +21,12 @@ func (p *Policy) TrustFolder() string { return cmp.Or(p.repo.mainCheckout, p.Pla
 // IsTrusted reads the trust file and reports whether the person trusts the project.
 func (p *Policy) IsTrusted() bool { return isTrusted(p.Places.TrustFile(), p.TrustFolder()) }
 
+// trustsProject reads the trust file at most once. Live loads the policy anew when that file changes.
+func (p *Policy) trustsProject() bool {
+	p.trustOnce.Do(func() { p.trusted = p.trusted || p.IsTrusted() })
+	return p.trusted
+}
+
 // LocalFileNeedsTrust reports whether a local settings file exists whose allow rules count only in a trusted folder.
 func (p *Policy) LocalFileNeedsTrust() bool {
 	return slices.ContainsFunc(p.files, func(f *file) bool { return f.layer == Local && p.mayComeWithRepository(f) })
@@ -32,7 +38,7 @@ func isTrusted(trustFile, folder string) bool {
 	if err != nil {
 		return false
 	}
-	defer closeRead(file)
+	defer file.Close()
 	return recordsTrust(io.NewSectionReader(file, 0, size), filepath.ToSlash(folder))
 }
 

@@ -6,35 +6,9 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/analysis/program"
-	"github.com/wicket/wicket/internal/base/disk"
 	"github.com/wicket/wicket/internal/base/effect"
 	"github.com/wicket/wicket/internal/policy/rule"
 )
-
-// matchSameAct finds a rule about another command that does what this one does. A rule that names only a program is about that program.
-func (j *judge) matchSameAct(list rule.List, e *effect.Effect) *Finding {
-	if e.Kind != effect.Run || len(e.Command.Argv) == 0 || e.Command.Nature == effect.ReadOnly {
-		return nil
-	}
-	command := e.Command
-	acts := program.SameActs(command.Argv, func(name string) bool {
-		_, exists := j.files.Type(disk.Join(command.Dir, name))
-		return exists
-	})
-	if others, spelled := program.AsOptions(command.Env, command.Argv); len(others) < len(command.Env) {
-		acts = append(acts, spelled)
-	}
-	for _, argv := range acts {
-		other := &effect.Command{Argv: argv, Dir: command.Dir, Previous: command.Previous}
-		run := rule.NewRun(&effect.Effect{Kind: effect.Run, Command: other, Origin: effect.Origin{Text: other.String()}})
-		for _, r := range j.rules(list) {
-			if match := r.Restricts(run); match != rule.No && r.NamesAct() && (match == rule.Yes || effect.Known(effect.Join(argv, ""))) {
-				return mayMatch(r, "it does what `"+Shorten(other.String())+"` does")
-			}
-		}
-	}
-	return nil
-}
 
 func isHostRule(r *rule.Rule) bool {
 	return r.Tool == "WebFetch" && strings.HasPrefix(r.Specifier, "domain:")
@@ -82,7 +56,7 @@ func (j *judge) namedURLs(e *effect.Effect) (addresses []string) {
 		}
 	}
 	if e.Kind == effect.Run {
-		for _, word := range opaqueArguments(e.Command) {
+		for _, word := range opaqueArguments(j.runOf(e)) {
 			_, value, _ := strings.Cut(word, "=")
 			add(word)
 			add(value)
@@ -108,12 +82,13 @@ func (j *judge) namedURLs(e *effect.Effect) (addresses []string) {
 }
 
 // opaqueArguments leaves out those of a program whose fetches are among the effects, or that starts another one with them.
-func opaqueArguments(command *effect.Command) (args []string) {
+func opaqueArguments(run *rule.Run) (args []string) {
+	command := run.Command
 	if len(command.Argv) == 0 || command.Nature.IsProven() || !strings.Contains(effect.Join(command.Argv, " "), "://") {
 		return nil
 	}
-	call := program.Parse(command.Argv)
-	if call.Program.Nature.IsProven() || slices.ContainsFunc(call.Uses, func(u program.Use) bool { return u.Role == program.URL || u.Role == program.Command }) {
+	call := run.Call()
+	if call.Program.Nature.IsProven() || call.HasUse(program.URL, program.Command) {
 		return nil
 	}
 	for i, word := range command.Argv[1:] {
