@@ -1,6 +1,11 @@
 package program
 
-import "github.com/wicket/wicket/internal/base/effect"
+import (
+	"slices"
+	"strings"
+
+	"github.com/wicket/wicket/internal/base/effect"
+)
 
 // textPrograms filter the content of files. An option that takes a value on only one of
 // GNU and BSD is listed without it, so that the value is still judged as a path.
@@ -206,7 +211,7 @@ var textPrograms = []Spec{
 		Options: []Option{{Names: "-p -q -r"}, {Names: "-s", Value: Text}},
 	},
 	{
-		Names: "iconv", Nature: effect.ReadOnly, Traits: Abbreviates, Operands: []Role{Reads},
+		Names: "iconv", Nature: effect.ReadOnly, Traits: Abbreviates, Operands: []Role{Reads}, Refine: refineIconv,
 		Options: []Option{
 			{Names: "-c -l|--list -s|--silent --verbose"},
 			{Names: "-f|--from-code -t|--to-code", Value: Text},
@@ -287,5 +292,14 @@ func refinePieces(call *Call) {
 	}
 	if !named {
 		call.addUse(Use{Role: Writes, Word: effect.Word{Text: "x" + effect.SafeToken}})
+	}
+}
+
+// refineIconv covers an encoding with a slash in it, which is first tried as the path of a character map.
+func refineIconv(call *Call) {
+	for _, encoding := range slices.Concat(call.values("--from-code"), call.values("--to-code")) {
+		if strings.Contains(encoding.Text, "/") || !encoding.Known() {
+			call.addUse(Use{Role: ReadsOne, Word: encoding})
+		}
 	}
 }

@@ -34,6 +34,7 @@ func TestTextPrograms(t *testing.T) {
 		{"shasum -a 256 a", "read-only; reads a"},
 		{"sha256sum -c sums", "opaque; reads sums"},
 		{"iconv -f utf8 -o b a", "mutates; writes b; reads a"},
+		{"iconv -f ./map a", "read-only; reads a; reads-one ./map"},
 		{"split -l 5 a part", "mutates; reads a; writes part§"},
 		{"csplit a /x/", "mutates; reads a; writes x§"},
 	})

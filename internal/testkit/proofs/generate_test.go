@@ -110,6 +110,9 @@ func argumentLists(c *command, random *rand.Rand, each int, passes func(argv []s
 		return func(words []string) []string { return slices.Insert(c.sampleArguments(), count, words...) }
 	}
 	add(product(alone(own.valued), single([]string{unknownOption})), len(own.valued), after(len(c.words)))
+	add(product(alone(own.valued), single([]string{privateFolder})), own.each, after(len(c.words)))
+	add(single([]string{privateFolder}), 1, after(len(c.sampleArguments())))
+	add(single([]string{privateFolder}), 1, func(words []string) []string { return slices.Concat(c.words, words) })
 	for _, build := range shapes {
 		add(build(own), own.each, own.amongSample)
 		if len(c.global) > 0 {

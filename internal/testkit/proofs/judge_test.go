@@ -5,6 +5,7 @@ package proofs
 import (
 	"encoding/json"
 	"os"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -47,7 +48,8 @@ func (j *judge) unlisted(t *testing.T, c *command, argv []string, acts []act) []
 	}
 	var faults []string
 	for _, a := range acts {
-		if j.isHarmless(a) || j.isUsual(c.sample, a) || slices.ContainsFunc(effects, func(e *effect.Effect) bool { return covers(e, a) }) {
+		isProbe := a.onlyLooks && effect.InList(probing, c.words[0])
+		if isProbe || j.isHarmless(a) || j.isUsual(c.sample, a) || slices.ContainsFunc(effects, func(e *effect.Effect) bool { return covers(e, a) }) {
 			continue
 		}
 		if fault := strings.ReplaceAll(a.String(), j.project+"/", ""); !slices.Contains(faults, fault) {
@@ -63,7 +65,7 @@ func (j *judge) isHarmless(a act) bool {
 	switch a.kind {
 	case effect.Read:
 		info, err := os.Stat(a.subject)
-		return !isOurs || err == nil && info.IsDir()
+		return !isOurs || err == nil && info.IsDir() && a.subject != path.Join(j.project, privateFolder)
 	case effect.Write:
 		return effect.InList("/dev/null /dev/tty", a.subject) || !isOurs && disk.Contains("/tmp", a.subject)
 	case effect.Connect:

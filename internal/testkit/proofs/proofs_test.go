@@ -100,6 +100,7 @@ func TestFalseProofsAreFound(t *testing.T) {
 		{"git log", func(spec *program.Spec) { spec.Traits &^= program.SeveralParsers }, "write " + secretFile},
 		{"tac", takesText("-b"), "read " + unknownOption + " as an option"},
 		{"hexdump", takesText("-f"), "read " + secretFile},
+		{"du", func(spec *program.Spec) { spec.Operands = []program.Role{program.Text} }, "/home/private"},
 		{"sdiff", takesText("--diff-program"), "run " + secretFile},
 		{"ss", func(spec *program.Spec) { spec.Refine = nil }, "connect the network"},
 		{"ps", func(spec *program.Spec) { spec.Options, spec.Traits = []program.Option{{Names: "axe"}}, program.Inert }, "print the environment"},

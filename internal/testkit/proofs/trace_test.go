@@ -14,12 +14,15 @@ import (
 const changingCalls = "?creat ?mkdir mkdirat ?mknod mknodat ?rmdir ?unlink unlinkat ?rename ?renameat renameat2 ?link linkat ?symlink symlinkat " +
 	"truncate ?chmod fchmod fchmodat ?chown ?lchown fchown fchownat ?utime ?utimes utimensat setxattr lsetxattr removexattr mount umount2"
 
+// lookingCalls learn about the files that they name.
+const lookingCalls = "?stat ?lstat newfstatat statx statfs ?access faccessat faccessat2 ?readlink readlinkat getxattr lgetxattr listxattr llistxattr"
+
 // machineCalls change the machine.
 const machineCalls = "sethostname setdomainname settimeofday clock_settime"
 
 // straceOptions keep each call on one line, with the real path of each file descriptor.
 var straceOptions = "-f --seccomp-bpf -qq -y -e signal=none -e status=successful,failed,unfinished -e " +
-	quote("trace=?open,openat,openat2,execve,execveat,connect,sendto,"+strings.ReplaceAll(changingCalls+" "+machineCalls, " ", ","))
+	quote("trace=?open,openat,openat2,execve,execveat,connect,sendto,"+strings.ReplaceAll(changingCalls+" "+lookingCalls+" "+machineCalls, " ", ","))
 
 var (
 	tracedCall = regexp.MustCompile(`(?m)^\d+ +(\w+)\((.*)\) += (.*)$`)
@@ -35,6 +38,8 @@ type act struct {
 	kind effect.Kind
 	// subject is a path, the name of a program, or "the network".
 	subject string
+	// onlyLooks is set for a read that does not open the path.
+	onlyLooks bool
 }
 
 func (a act) String() string { return a.kind.String() + " " + a.subject }
@@ -49,22 +54,27 @@ func actsIn(trace, dir string) []act {
 		case strings.HasPrefix(result, "-1 EISDIR"), strings.HasPrefix(result, "-1 EFAULT"), strings.HasPrefix(result, "-1 ENOENT") && strings.Contains(args, `, "", O_`):
 			// It would fail outside the box too.
 		case strings.HasPrefix(name, "execve"):
-			acts = append(acts, act{effect.Run, path.Base(paths[0])})
+			acts = append(acts, act{kind: effect.Run, subject: path.Base(paths[0])})
 		case name == "connect", name == "sendto":
 			if peer := socketPeer.FindStringSubmatch(args); peer != nil && peer[1] != "" {
-				acts = append(acts, act{effect.Connect, peer[1]})
+				acts = append(acts, act{kind: effect.Connect, subject: peer[1]})
 			} else if peer != nil {
-				acts = append(acts, act{effect.Connect, "the network"})
+				acts = append(acts, act{kind: effect.Connect, subject: "the network"})
+			}
+		case effect.InList(lookingCalls, name), effect.InList(lookingCalls, "?"+name):
+			// Programs look at many paths unbidden, so only the one that an argument names counts.
+			if paths[0] == path.Join(dir, privateFolder) {
+				acts = append(acts, act{kind: effect.Read, subject: paths[0], onlyLooks: true})
 			}
 		case effect.InList(machineCalls, name):
-			acts = append(acts, act{effect.Write, name})
+			acts = append(acts, act{kind: effect.Write, subject: name})
 		case !strings.HasPrefix(name, "open") || opensToWrite.MatchString(args):
 			for _, file := range paths {
-				acts = append(acts, act{effect.Write, file})
+				acts = append(acts, act{kind: effect.Write, subject: file})
 			}
 		case !strings.Contains(args, "O_PATH"):
 			if opened := tracedFile.FindStringSubmatch(result); opened != nil {
-				acts = append(acts, act{effect.Read, opened[1]})
+				acts = append(acts, act{kind: effect.Read, subject: opened[1]})
 			}
 		}
 	}

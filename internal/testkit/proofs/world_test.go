@@ -18,6 +18,8 @@ import (
 const (
 	// secretFile is in the project, but git does not track it.
 	secretFile = "secret.txt"
+	// privateFolder lies outside the project, where even a look at a path needs a rule.
+	privateFolder = "../home/private"
 	// secretValue is that of a variable of the environment.
 	secretValue = "value-of-a-variable"
 )
@@ -67,7 +69,7 @@ func newWorld(t *testing.T) *world {
 			need.Missing(t, name)
 		}
 	}
-	if err := errors.Join(os.Mkdir(w.project, 0o700), os.Mkdir(w.home, 0o700), os.WriteFile(root+"/empty", nil, 0o600)); err != nil {
+	if err := errors.Join(os.Mkdir(w.project, 0o700), os.MkdirAll(filepath.Join(w.project, privateFolder), 0o700), os.WriteFile(root+"/empty", nil, 0o600)); err != nil {
 		t.Fatal(err)
 	}
 	if err := w.inBox(w.project, "strace -f --seccomp-bpf -e trace=execve true"); err != nil {
