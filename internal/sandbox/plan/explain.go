@@ -42,6 +42,9 @@ func (p *Plan) WhyUnwritable(name string) (text, folder string) {
 	case p.Protects(e) && e.Why != reliedOnWhy:
 		return text + ", which is protected (" + e.Why + "); make that change outside the sandbox", ""
 	}
+	if at := slices.IndexFunc(p.keptReadOnly, func(m mountRule) bool { return disk.Contains(m.path, name) }); at >= 0 {
+		return text + ": " + p.keptReadOnly[at].why, ""
+	}
 	folder = path.Dir(name)
 	if folder == p.Places.Home || folder == "/" {
 		// Opening all of that would be bad advice.

@@ -136,6 +136,9 @@ type Plan struct {
 	EnvFor func(outside []string) []string
 	// Unenforced lists each rule or setting that the sandbox holds only in part, or not at all.
 	Unenforced []Gap
+
+	// keptReadOnly are the mount rules that no flag can undo. One has no entry where all around it is read-only anyway.
+	keptReadOnly []mountRule
 }
 
 // Seed is a file that exists only inside. With no content, it is not made.

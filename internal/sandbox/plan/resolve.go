@@ -192,6 +192,7 @@ func (p *planner) apply(s *pathState, m mountRule) {
 		s.access, s.protectedBy = ReadOnly, m.why
 	case keepReadOnly:
 		s.access, s.keptReadOnlyBy = ReadOnly, m.why
+		p.keptReadOnly = append(p.keptReadOnly, m)
 	case replaceContent:
 		s.access = ReadOnly
 	case maskByDefault, mask, keepMasked:
