@@ -116,8 +116,8 @@ func WithMessage(answer, message string) string {
 
 // wantsSandbox also holds for a file that has it on, so that installing again mends its paths and takes nothing away.
 func (o InstallOptions) wantsSandbox() (bool, error) {
-	mayHave := o.Client.Native && (o.Scope == UserScope || o.Scope == ManagedScope) && !o.Observe && !o.Portable
-	if o.Sandbox && !mayHave {
+	mayHave := o.Client.Native && (o.Scope == UserScope || o.Scope == ManagedScope) && !o.Observe
+	if o.Sandbox && (!mayHave || o.Portable) {
 		return false, errors.New("--sandbox is for Claude Code, in the user or the managed scope, and goes with neither --observe nor --portable")
 	}
 	if o.Sandbox || !mayHave {
@@ -129,6 +129,9 @@ func (o InstallOptions) wantsSandbox() (bool, error) {
 	}
 	if editor, err := settings.ReadFile(file); err == nil {
 		_ = json.Unmarshal(editor.JSON(), &set) // what has another type is off
+	}
+	if set.Wicket.SandboxCommands && o.Portable {
+		return false, errors.New("the session's sandbox is on, and its entries name this machine's binary; run 'wicket uninstall' before 'wicket install --portable'")
 	}
 	return set.Wicket.SandboxCommands, nil
 }
