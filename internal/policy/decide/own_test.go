@@ -81,6 +81,8 @@ func TestOwnersCommands(t *testing.T) {
 		allow wicket check uninstall
 		ask   wicket install
 		allow wicket install --dry-run
+		allow wicket init --list
+		ask   wicket run --resume 1a2b sh -c ./change x --help
 		ask   wicket "$(cat x)"
 		ask   "$W" uninstall
 	`)

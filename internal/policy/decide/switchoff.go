@@ -21,7 +21,7 @@ var (
 	// settingCommands rewrite the settings.
 	settingCommands = []string{"install", "init", "suggest --apply"}
 	// lookOnly are the options with which those commands change nothing.
-	lookOnly = []string{"--help", "-h", "--dry-run", "--print"}
+	lookOnly = []string{"--help", "-h", "--dry-run", "--print", "--list"}
 )
 
 // wicketArguments returns the arguments of a command that is, or may be, Wicket itself.
@@ -93,11 +93,12 @@ func (j *judge) switchesOff(e *effect.Effect) *Finding {
 	is := func(words string) bool { return isSubcommand(args, words) }
 	computed := slices.IndexFunc(args, func(w effect.Word) bool { return !w.Known() })
 	switch {
+	// Here the last argument belongs to the command that is run.
+	case certain && is("run --resume"):
+		return guard(Ask, "it changes a run that waits for a person's review")
 	case len(args) == 0, onlyLooks(args):
 	case certain && slices.ContainsFunc(settingCommands, is):
 		return guard(Ask, "it rewrites the checkpoint's settings")
-	case certain && is("run --resume"):
-		return guard(Ask, "it changes a run that waits for a person's review")
 	case certain && is("undo") && !onlyLists(args):
 		return guard(Ask, "it puts files back, whatever the Edit rules say")
 	case certain && is("changes show"):
