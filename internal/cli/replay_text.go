@@ -122,7 +122,7 @@ func (v *replayText) notes(s *replay.Summary) []string {
 		text    string
 	}{
 		{s.RefusedButAllowed > 0, fmt.Sprintf("%s that you refused would run unasked.", counted(s.RefusedButAllowed, "call"))},
-		{s.Altered > 0, fmt.Sprintf("The log holds %s only masked or shortened, which can change a decision.", counted(s.Altered, "call"))},
+		{s.Altered > 0, fmt.Sprintf("The log holds %s only redacted or shortened, which can change a decision.", counted(s.Altered, "call"))},
 		{s.CausesDropped, "There were too many causes to keep, so their counts may be a little low."},
 		{true, "Settings and files were judged as they are now, not as they were."},
 		{v.compares && v.onlyAdds, "--settings only adds. To see rules removed, add --as SCOPE or --without RULE."},
