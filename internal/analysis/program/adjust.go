@@ -17,31 +17,19 @@ var (
 	joinedOperands    = []Role{ShellWords}
 )
 
-// firstUse returns the first use of the role, or nil.
-func (c *Call) firstUse(role Role) *Use {
-	if i := slices.IndexFunc(c.Uses, func(u Use) bool { return u.Role == role }); i >= 0 {
-		return &c.Uses[i]
-	}
-	return nil
-}
-
 func (c *Call) dropUses(role Role) {
 	c.Uses = slices.DeleteFunc(c.Uses, func(u Use) bool { return u.Role == role })
 }
 
 func (c *Call) recastUses(from, to Role) {
-	for i := range c.Uses {
-		if c.Uses[i].Role == from {
-			c.Uses[i].Role = to
-		}
+	for _, use := range c.UsesOf(from) {
+		use.Role = to
 	}
 }
 
 func (c *Call) doubtUses(role Role, why string) {
-	for i := range c.Uses {
-		if c.Uses[i].Role == role {
-			c.Uses[i].Doubt = why
-		}
+	for _, use := range c.UsesOf(role) {
+		use.Doubt = why
 	}
 }
 
@@ -73,10 +61,8 @@ func (c *Call) alsoRuns(name string, args ...effect.Word) {
 
 // reachBeneath makes the uses of the role reach what lies in a folder.
 func (c *Call) reachBeneath(role Role, tree *effect.Tree) {
-	for i := range c.Uses {
-		if c.Uses[i].Role == role {
-			c.Uses[i].Tree = tree
-		}
+	for _, use := range c.UsesOf(role) {
+		use.Tree = tree
 	}
 }
 
@@ -110,13 +96,18 @@ func shellIfOneWord(call *Call) {
 
 // moveDirsFirst orders the uses as they happen: a program changes folder before it opens anything.
 func (c *Call) moveDirsFirst() {
-	slices.SortStableFunc(c.Uses, func(a, b Use) int {
-		switch {
-		case (a.Role == Dir) == (b.Role == Dir):
-			return 0
-		case a.Role == Dir:
-			return -1
-		}
-		return 1
-	})
+	dirs := c.takeUses(func(use Use) bool { return use.Role == Dir })
+	c.Uses = append(dirs, c.Uses...)
+}
+
+// takeUses removes the uses that match, and returns them.
+func (c *Call) takeUses(matches func(Use) bool) (taken []Use) {
+	taken = slices.DeleteFunc(slices.Clone(c.Uses), func(use Use) bool { return !matches(use) })
+	c.Uses = slices.DeleteFunc(c.Uses, matches)
+	return taken
+}
+
+// hasAnyWord reports whether one of the words is in the list.
+func hasAnyWord(words []effect.Word, list string) bool {
+	return slices.ContainsFunc(words, func(w effect.Word) bool { return effect.InList(list, w.Text) })
 }

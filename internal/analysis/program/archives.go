@@ -107,10 +107,10 @@ const gzipEndings = ".gz .z -z .Z"
 
 // guessEndings lists the files that a program tries when a name has none of the endings and is not found.
 func (c *Call) guessEndings(endings string) {
-	for _, use := range c.Uses {
+	for _, use := range c.UsesOf(Reads, ReadsOne) {
 		name := use.Word.Text
 		hasEnding := slices.ContainsFunc(strings.Fields(endings), func(ending string) bool { return strings.HasSuffix(name, ending) })
-		if use.Role != Reads && use.Role != ReadsOne || name == "-" || !use.Word.Known() || hasEnding {
+		if name == "-" || !use.Word.Known() || hasEnding {
 			continue
 		}
 		for ending := range strings.FieldsSeq(endings) {
@@ -124,15 +124,15 @@ func (c *Call) addCompressed(suffix string) {
 	if slices.ContainsFunc(c.values("-T"), func(w effect.Word) bool { return !isNumber(w.Text) && w.Text != effect.SafeToken }) {
 		c.distrust("pigz reads what follows -T as more options")
 	}
-	onlyChecks := (c.Has("-t") || c.Has("-l")) && !c.Has("-d") && !c.Traits.Has(Changes)
+	onlyChecks := c.Has("-t", "-l") && !c.Has("-d") && !c.Traits.Has(Changes)
 	if c.Has("-c") || onlyChecks {
 		if effect.InList("gunzip unpigz", c.name) || suffix == ".gz" && (onlyChecks || c.Has("-d")) {
 			c.guessEndings(gzipEndings)
 		}
 		return
 	}
-	for _, use := range c.Uses {
-		if use.Role != Reads || use.Word.Text == "-" {
+	for _, use := range c.UsesOf(Reads) {
+		if use.Word.Text == "-" {
 			continue
 		}
 		c.Nature = effect.Mutates
@@ -172,23 +172,19 @@ func refineZip(call *Call) {
 	if call.Has("-@") && call.Spec.Named != nil {
 		call.addManifests(nil)
 	}
-	for i := range call.Uses {
-		switch use := &call.Uses[i]; {
-		case use.Role == Writes:
-			use.Tree = nil
-		case use.Role == Reads && (call.Has("--move") || call.Has("-sdel")):
-			use.Role = Moves
-		}
+	call.reachBeneath(Writes, nil)
+	if call.Has("--move", "-sdel") {
+		call.recastUses(Reads, Moves)
 	}
 	if call.Has("--delete") {
-		call.Uses = slices.DeleteFunc(call.Uses, func(u Use) bool { return u.Role == Reads }) // they name members
+		call.dropUses(Reads) // they name members
 	}
 	at := slices.IndexFunc(call.Uses, func(u Use) bool { return u.Tree != nil })
 	if at < 0 {
 		return
 	}
 	tree := call.Uses[at].Tree // the operands share it
-	tree.FollowLinks, tree.Loose = !call.Has("--symlinks"), call.Has("-x") || call.Has("-i")
+	tree.FollowLinks, tree.Loose = !call.Has("--symlinks"), call.Has("-x", "-i")
 	for _, pattern := range call.values("--exclude") {
 		// A pattern is matched against the whole path, so only one that begins with a star holds at any depth.
 		if strings.HasPrefix(pattern.Text, "*") {
@@ -220,7 +216,7 @@ func zipPaths(root string, excludes []effect.Word) []string {
 
 // scanUnzip covers "-" and "--", which end nothing here: a spare dash turns the next option off, and so -l into extraction.
 func scanUnzip(call *Call, args []effect.Word) {
-	if slices.ContainsFunc(args, func(w effect.Word) bool { return w.Text == "-" || w.Text == "--" }) {
+	if hasAnyWord(args, "- --") {
 		call.distrust("a dash turns the next option off")
 	}
 	call.scan(args)
@@ -246,10 +242,7 @@ func refineUnzip(call *Call) {
 		}
 		return
 	}
-	folder := effect.Word{Text: "."}
-	for _, value := range call.values("-d") {
-		folder = value
-	}
+	folder := call.lastValue("-d", ".")
 	// -d and -x are the options that may also follow the archive.
 	var members []effect.Word
 	excludes := false
@@ -286,16 +279,15 @@ func (c *Call) addMembers(folder string, members []effect.Word, flattens bool) {
 }
 
 func refine7zExtract(call *Call) {
-	folders := append(effect.Literal("."), call.values("-o")...)
 	if !call.Has("-so") {
-		folder := folders[len(folders)-1]
+		folder := call.lastValue("-o", ".")
 		call.addUse(Use{Role: Unpacks, Word: folder})
 		call.addMembers(folder.Text, call.operandsFrom(min(1, len(call.Operands))), slices.Contains(call.Path, "e"))
 	}
 }
 
 func refineCpio(call *Call) {
-	if call.Has("-o") || call.Has("-p") {
+	if call.Has("-o", "-p") {
 		call.addManifests(nil)
 	}
 	role := ReadsOne
@@ -304,7 +296,7 @@ func refineCpio(call *Call) {
 		role = Writes
 	case call.Has("-p") && len(call.Operands) > 0:
 		call.addUse(Use{Role: Unpacks, Word: call.Operands[0].Word})
-	case !call.Has("-t") && !call.Has("--to-stdout"):
+	case !call.Has("-t", "--to-stdout"):
 		call.addUse(Use{Role: Unpacks, Word: effect.Word{Text: "."}})
 		if !call.Has("--nonmatching") {
 			call.addMembers(".", call.operandsFrom(0), false)

@@ -53,7 +53,7 @@ func refineAwk(call *Call) {
 		call.Unread = append(call.Unread, sources...)
 	}
 	// These load code, and -W can stand for any option.
-	for _, value := range slices.Concat(call.values("-i"), call.values("-l"), call.values("-W")) {
+	for _, value := range call.values("-i", "-l", "-W") {
 		if !effect.InList("inplace interactive version posix", value.Text) {
 			call.Unread = append(call.Unread, value)
 		}

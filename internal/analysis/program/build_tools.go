@@ -110,9 +110,9 @@ func refineGoList(call *Call) {
 // since make still runs $(shell …) and the lines that are marked with "+".
 func refineMake(call *Call) {
 	args := call.operandsFrom(0)
-	if call.Has("-j") || call.Has("-l") {
+	if call.Has("-j", "-l") {
 		// A wholly computed word is taken for the number, unless the option has one joined to it.
-		mayBeComputed := len(call.values("-j"))+len(call.values("-l")) == 0
+		mayBeComputed := len(call.values("-j", "-l")) == 0
 		args = slices.DeleteFunc(args, func(w effect.Word) bool {
 			if mayBeComputed && effect.Fill(w.Text, "") == "" {
 				mayBeComputed = false
@@ -124,14 +124,10 @@ func refineMake(call *Call) {
 	for _, text := range call.values("--eval") {
 		args = append(args, effect.Word{Text: "--eval=" + text.Text})
 	}
-	if call.Unproven == "" && (call.Has("-n") || call.Has("-q") || call.Has("-t")) {
+	if call.Unproven == "" && call.Has("-n", "-q", "-t") {
 		args = append(args, effect.Word{Text: "-n"})
 	}
-	files := call.values("-f")
-	if len(files) == 0 {
-		files = effect.Literal("")
-	}
-	for _, file := range files {
+	for _, file := range call.valuesOr("-f", "") {
 		if file.Text != "" && file.Text != "-" {
 			call.Uses = append(call.Uses, Use{Role: Mentions, Word: file}) // make quotes the lines that it cannot parse
 		}

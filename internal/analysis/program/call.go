@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"path"
 	"slices"
 
@@ -86,17 +87,24 @@ type Use struct {
 	Doubt string
 }
 
-// Is reports whether name is one of the flag's spellings.
-func (f Flag) Is(name string) bool { return IsChoice(f.Names, name) }
-
-// Has reports whether the option of this spelling was given.
-func (c *Call) Has(name string) bool {
-	return slices.ContainsFunc(c.Flags, func(f Flag) bool { return f.Is(name) })
+// Is reports whether one of the names is a spelling of the flag.
+func (f Flag) Is(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return IsChoice(f.Names, name) })
 }
 
-// UsesOf returns the uses that have one of the roles.
-func (c *Call) UsesOf(roles ...Role) []Use {
-	return slices.DeleteFunc(slices.Clone(c.Uses), func(u Use) bool { return !u.Role.isOneOf(roles...) })
+// Has reports whether an option of one of these spellings was given.
+func (c *Call) Has(names ...string) bool {
+	return slices.ContainsFunc(c.Flags, func(f Flag) bool { return f.Is(names...) })
+}
+
+// UsesOf points to the uses that have one of the roles. A change through a pointer is lost once a use has been added.
+func (c *Call) UsesOf(roles ...Role) (uses []*Use) {
+	for i := range c.Uses {
+		if c.Uses[i].Role.isOneOf(roles...) {
+			uses = append(uses, &c.Uses[i])
+		}
+	}
+	return uses
 }
 
 // HasUse reports whether a use has one of the roles.
@@ -104,15 +112,30 @@ func (c *Call) HasUse(roles ...Role) bool {
 	return slices.ContainsFunc(c.Uses, func(u Use) bool { return u.Role.isOneOf(roles...) })
 }
 
-// values returns the values of the option of this spelling, in order.
-func (c *Call) values(name string) []effect.Word {
-	var values []effect.Word
-	for _, flag := range c.Flags {
-		if flag.HasValue && flag.Is(name) {
-			values = append(values, flag.Value)
+// values returns the values of the first option named, then those of the next.
+func (c *Call) values(names ...string) (values []effect.Word) {
+	for _, name := range names {
+		for _, flag := range c.Flags {
+			if flag.HasValue && flag.Is(name) {
+				values = append(values, flag.Value)
+			}
 		}
 	}
 	return values
+}
+
+// valuesOr returns the values of an option, or else the fallback.
+func (c *Call) valuesOr(name, fallback string) []effect.Word {
+	if values := c.values(name); len(values) > 0 {
+		return values
+	}
+	return effect.Literal(fallback)
+}
+
+// lastValue returns the value of an option of which the last one given counts, or else the fallback.
+func (c *Call) lastValue(name, fallback string) effect.Word {
+	values := c.valuesOr(name, fallback)
+	return values[len(values)-1]
 }
 
 // Positionals lists the subcommands and then the operands.
@@ -225,3 +248,6 @@ func (c *Call) asksForHelp(args []effect.Word) bool {
 func (c *Call) enter(spec *Spec) {
 	c.Spec, c.Nature, c.Prints = spec, spec.Nature, spec.Prints
 }
+
+// firstUse points to the first use of a role, or is nil.
+func (c *Call) firstUse(role Role) *Use { return cmp.Or(c.UsesOf(role)...) }

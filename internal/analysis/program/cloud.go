@@ -213,11 +213,7 @@ func readsKeyedFiles(call *Call) {
 
 // refineAWS covers file://path, with which any parameter takes its value from a file.
 func refineAWS(call *Call) {
-	words := call.operandsFrom(0)
-	for _, flag := range call.Flags {
-		words = append(words, flag.Value)
-	}
-	for _, word := range words {
+	for _, word := range call.givenWords() {
 		if scheme, file, _ := strings.Cut(word.Text, "://"); scheme == "file" || scheme == "fileb" {
 			call.addUse(Use{Role: Mentions, Word: fileWord(file)})
 		}

@@ -1,8 +1,6 @@
 package program
 
 import (
-	"slices"
-
 	"github.com/wicket/wicket/internal/base/effect"
 )
 
@@ -80,8 +78,8 @@ func refineDiff(call *Call) {
 		exclude(tree, &tree.Exclude, pattern.Text)
 	}
 	tree.ExcludeDir = tree.Exclude
-	for i := range call.Uses {
-		if use := &call.Uses[i]; use.Role == Reads && use.Word.Text != "-" {
+	for _, use := range call.UsesOf(Reads) {
+		if use.Word.Text != "-" {
 			use.Tree = tree
 		}
 	}
@@ -91,8 +89,8 @@ func refinePatch(call *Call) {
 	switch {
 	case call.Has("--dry-run"):
 		call.Nature = effect.Opaque
-		if at := slices.IndexFunc(call.Uses, func(u Use) bool { return u.Role == Edits }); at >= 0 {
-			call.Uses[at].Role = ReadsOne
+		if file := call.firstUse(Edits); file != nil {
+			file.Role = ReadsOne
 		}
 	case len(call.Operands) == 0:
 		call.addUse(Use{Role: Unpacks, Word: effect.Word{Text: "."}})

@@ -48,10 +48,7 @@ func (c *Call) mounts() []mount {
 // What else lies in a mounted folder is not listed: the container is as opaque there as any program.
 func (c *Call) addMounts() {
 	const why = "it is mounted into a container"
-	folder := "/"
-	for _, given := range c.values("--workdir") {
-		folder = given.Text
-	}
+	folder := c.lastValue("--workdir", "/").Text
 	args := c.operandsFrom(min(1, len(c.Operands)))
 	for _, m := range c.mounts() {
 		c.addUse(Use{Role: Mentions, Word: fileWord(m.source), Doubt: why})

@@ -249,11 +249,7 @@ func (c *Call) addImageProgram() {
 
 // loadsForServices lists the variables that Compose gives to services, or with none named to all.
 func (c *Call) loadsForServices(services []effect.Word) {
-	files := c.values("--file")
-	if len(files) == 0 {
-		files = effect.Literal("")
-	}
-	for _, file := range files {
+	for _, file := range c.valuesOr("--file", "") {
 		c.Uses = slices.Insert(c.Uses, 0, tasksUse("compose", file, services))
 	}
 }

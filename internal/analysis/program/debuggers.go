@@ -1,7 +1,6 @@
 package program
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/wicket/wicket/internal/base/effect"
@@ -35,7 +34,7 @@ func refineDebugger(call *Call) {
 	const why = "a debugger may start it"
 	keepOptionArguments(call)
 	call.doubtUses(Command, why)
-	for _, command := range slices.Concat(call.values("-ex"), call.values("-iex"), call.values("-o"), call.values("-O")) {
+	for _, command := range call.values("-ex", "-iex", "-o", "-O") {
 		text := strings.TrimPrefix(strings.TrimSpace(command.Text), "platform ")
 		name, rest, _ := strings.Cut(text, " ")
 		switch code, isShell := strings.CutPrefix(text, "!"); {

@@ -30,7 +30,7 @@ func (c *Call) Discards() (work effect.Work) {
 func (c *Call) givesAll(options string) bool {
 	left := slices.Clone(c.Flags)
 	for choices := range strings.FieldsSeq(options) {
-		at := slices.IndexFunc(left, func(f Flag) bool { return slices.ContainsFunc(strings.Split(choices, "|"), f.Is) })
+		at := slices.IndexFunc(left, func(f Flag) bool { return f.Is(strings.Split(choices, "|")...) })
 		if at < 0 {
 			return false
 		}

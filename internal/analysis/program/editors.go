@@ -38,7 +38,7 @@ var editorPrograms = []Spec{
 }
 
 func editsUnlessPreviewing(call *Call) {
-	if (call.Has("--preview") || call.Has("--info")) && call.Unproven == "" {
+	if call.Has("--preview", "--info") && call.Unproven == "" {
 		call.Nature = effect.Opaque
 		call.recastUses(Edits, Reads)
 	}
@@ -55,14 +55,13 @@ var exFileCommands = [...]struct {
 
 // refineEditor takes +COMMAND for a command and not a file, and finds the commands that go to a shell.
 func refineEditor(call *Call) {
-	commands := slices.Concat(call.values("-c"), call.values("--cmd"))
-	call.Uses = slices.DeleteFunc(call.Uses, func(use Use) bool {
-		isCommand := use.Role == Edits && (use.Word.Text == "-" || strings.HasPrefix(use.Word.Text, "+"))
-		if isCommand {
-			commands = append(commands, use.Word)
-		}
-		return isCommand
-	})
+	commands := call.values("-c", "--cmd")
+	isCommand := func(use Use) bool {
+		return use.Role == Edits && (use.Word.Text == "-" || strings.HasPrefix(use.Word.Text, "+"))
+	}
+	for _, use := range call.takeUses(isCommand) {
+		commands = append(commands, use.Word)
+	}
 	for _, command := range commands {
 		for _, use := range editorCommandUses(command.Text) {
 			call.addUse(use)

@@ -1,7 +1,6 @@
 package program
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/wicket/wicket/internal/base/effect"
@@ -102,17 +101,17 @@ type SecretOperand struct {
 func SetsUpShell(argv []effect.Word) bool {
 	call := Parse(argv)
 	// A launcher prints what its command does: mise exec -- env.
-	if call.firstUse(Command) != nil || slices.ContainsFunc(argv, func(w effect.Word) bool { return effect.InList("exec x run --", w.Text) }) {
+	if call.HasUse(Command) || hasAnyWord(argv, "exec x run --") {
 		return false
 	}
 	words := call.Facts.SetUp
-	return words == Always || slices.ContainsFunc(argv[1:min(len(argv), 3)], func(w effect.Word) bool { return effect.InList(words, w.Text) })
+	return words == Always || hasAnyWord(argv[1:min(len(argv), 3)], words)
 }
 
 // addRunCode lists the script that a program such as coverage runs, and the text that one such as vagrant hands to another machine.
 func (c *Call) addRunCode(args []effect.Word) {
 	for _, runner := range c.Facts.RunsCode {
-		if runner.Words != "" && !slices.ContainsFunc(args, func(w effect.Word) bool { return effect.InList(runner.Words, w.Text) }) {
+		if runner.Words != "" && !hasAnyWord(args, runner.Words) {
 			continue
 		}
 		for i, arg := range args {

@@ -61,20 +61,9 @@ func scanFd(call *Call, args []effect.Word) {
 }
 
 func refineFd(call *Call) {
-	var roots, commands []Use
-	call.Uses = slices.DeleteFunc(call.Uses, func(use Use) bool {
-		if use.Role == Command {
-			commands = append(commands, use)
-		}
-		return use.Role == Command
-	})
-	tree := fdTree(call)
-	for i := range call.Uses {
-		if use := &call.Uses[i]; use.Role == Lists {
-			use.Tree = tree
-			roots = append(roots, *use)
-		}
-	}
+	commands := call.takeUses(func(use Use) bool { return use.Role == Command })
+	tree, roots := fdTree(call), call.UsesOf(Lists)
+	call.reachBeneath(Lists, tree)
 	refineListing(call)
 	if len(roots)*len(commands) > maxCommands {
 		call.giveUp("there are too many start points and commands")
@@ -95,7 +84,7 @@ func fdTree(call *Call) *effect.Tree {
 	}
 	if len(call.Operands) > 0 && !effect.InList(". .* *", call.Operands[0].Text) && call.Operands[0].Text != "" {
 		tree.Loose = true
-		isGlob := call.Has("--glob") && !call.Has("--regex") && !call.Has("--full-path")
+		isGlob := call.Has("--glob") && !call.Has("--regex", "--full-path")
 		if isGlob && len(tree.Include) == 0 {
 			include(tree, anyCase(call.Operands[0].Text))
 		}
@@ -117,7 +106,7 @@ func fdTree(call *Call) *effect.Tree {
 
 // fdCommand fills the placeholders of a command. Without any, fd appends the entry.
 func fdCommand(command Use, entry effect.Word) []effect.Word {
-	argv := append([]effect.Word{command.Word}, command.Args...)
+	argv := command.argv()
 	parts := strings.NewReplacer("{/}", effect.Hole, "{//}", effect.Hole, "{/.}", effect.Hole, "{.}", entry.Text)
 	hasPlaceholder := false
 	for i, word := range argv {

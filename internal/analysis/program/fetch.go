@@ -130,22 +130,15 @@ func refineCurl(call *Call) {
 			call.addUse(Use{Role: Writes, Word: fileWord(file)})
 		}
 	}
-	folder := call.lastValue("--output-dir", ".")
+	folder := call.lastValue("--output-dir", ".").Text
 	for _, output := range call.values("-o") {
 		if folder != "." && output.Text != "-" {
 			call.addUse(Use{Role: Writes, Word: effect.Word{Text: folder + "/" + output.Text}})
 		}
 	}
-	if call.Has("-O") || call.Has("--remote-name-all") {
+	if call.Has("-O", "--remote-name-all") {
 		call.addFetched(folder, call.Has("-J"))
 	}
-}
-
-func (c *Call) lastValue(name, fallback string) string {
-	if values := c.values(name); len(values) > 0 {
-		return values[len(values)-1].Text
-	}
-	return fallback
 }
 
 // addFetched writes into folder a file that is named after each URL, unless the server chooses the names.
@@ -155,10 +148,7 @@ func (c *Call) addFetched(folder string, serverNames bool) {
 		c.addUse(Use{Role: Unpacks, Word: effect.Word{Text: folder}})
 		return
 	}
-	for _, use := range c.Uses {
-		if use.Role != URL {
-			continue
-		}
+	for _, use := range c.UsesOf(URL) {
 		address := use.Word.Text
 		if end := strings.IndexAny(address, "?#"); end >= 0 {
 			address = address[:end]
@@ -174,9 +164,9 @@ func (c *Call) addFetched(folder string, serverNames bool) {
 }
 
 func refineWget(call *Call) {
-	if !call.Has("-O") && !call.Has("--spider") {
-		serverNames := call.Has("-r") || call.Has("-m") || call.Has("-p") || call.Has("-i") || call.Has("--content-disposition")
-		call.addFetched(call.lastValue("-P", "."), serverNames)
+	if !call.Has("-O", "--spider") {
+		serverNames := call.Has("-r", "-m", "-p", "-i", "--content-disposition")
+		call.addFetched(call.lastValue("-P", ".").Text, serverNames)
 	}
 }
 

@@ -31,6 +31,7 @@ func TestSyncPrograms(t *testing.T) {
 		{"scp -i key .env me@host:", "mutates; reads .env; url ssh://me@host/"},
 		{"scp host:d/x .", "mutates; url ssh://host/d/x; writes x"},
 		{"scp -o ProxyCommand=x ./a:b host:", "mutates; reads ./a:b; url ssh://host/; shell x"},
+		{"scp -o ' ProxyCommand = x' ./a host:", "mutates; reads ./a; url ssh://host/; shell x"},
 	})
 }
 

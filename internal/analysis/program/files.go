@@ -236,7 +236,7 @@ func refineGetfacl(call *Call) {
 }
 
 func refineReadlink(call *Call) {
-	if call.Unproven == "" && len(call.Flags) == 1 && (call.Has("-f") || call.Has("-e") || call.Has("-m")) {
+	if call.Unproven == "" && len(call.Flags) == 1 && call.Has("-f", "-e", "-m") {
 		call.Prints = RealPath
 	}
 	refineOneOperand(call)
@@ -251,10 +251,8 @@ func refineOneOperand(call *Call) {
 
 func refineCopy(call *Call) {
 	var folder string
-	for _, use := range call.Uses {
-		if use.Role == Destination {
-			folder = use.Word.Text
-		}
+	for _, use := range call.UsesOf(Destination) {
+		folder = use.Word.Text
 	}
 	for i, use := range call.Uses {
 		if use.Role != Reads {
@@ -263,7 +261,7 @@ func refineCopy(call *Call) {
 		if call.Has("--parents") {
 			call.addUse(Use{Role: Writes, Word: effect.Word{Text: folder + "/" + use.Word.Text}, Tree: use.Tree})
 		}
-		if call.Has("-l") || call.Has("-s") {
+		if call.Has("-l", "-s") {
 			call.Uses[i].Role = LinkTarget
 		}
 		if use.Tree != nil && strings.HasSuffix(use.Word.Text, "/") {
@@ -317,10 +315,10 @@ func fileWord(name string) effect.Word {
 func refineMktemp(call *Call) {
 	template, inTemp := "tmp.X", true
 	if len(call.Operands) > 0 {
-		template, inTemp = call.Operands[0].Text, call.Has("-t") || call.Has("--tmpdir")
+		template, inTemp = call.Operands[0].Text, call.Has("-t", "--tmpdir")
 	}
 	name := strings.TrimRight(template, "X") + effect.SafeToken + effect.Join(call.values("--suffix"), "")
-	for _, folder := range append(call.values("-p"), call.values("--tmpdir")...) {
+	for _, folder := range call.values("-p", "--tmpdir") {
 		name, inTemp = folder.Text+"/"+name, false
 	}
 	if inTemp {

@@ -164,7 +164,7 @@ func refineGhAPI(call *Call) {
 		}
 	}
 	// A GraphQL query is posted too, and changes nothing.
-	hasBody := len(call.values("--field"))+len(call.values("--raw-field"))+len(call.values("--input")) > 0
+	hasBody := len(call.values("--field", "--raw-field", "--input")) > 0
 	if hasBody && !call.Has("--method") && !isGraphQL(call) {
 		call.imply("--method")
 		method := &call.Flags[len(call.Flags)-1]
@@ -185,7 +185,7 @@ func (c *Call) addMerge() {
 	switch {
 	case merges && c.Nature == effect.Mutates:
 		c.alsoRuns("gh", effect.Literal("pr", "merge", number)...)
-	case isGraphQL(c) && slices.ContainsFunc(append(c.values("--field"), c.values("--raw-field")...), namesMutation):
+	case isGraphQL(c) && slices.ContainsFunc(c.values("--field", "--raw-field"), namesMutation):
 		c.alsoRuns("gh", effect.Literal("pr", "merge")...)
 	}
 }

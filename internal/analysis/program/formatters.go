@@ -1,8 +1,6 @@
 package program
 
 import (
-	"slices"
-
 	"github.com/wicket/wicket/internal/base/effect"
 )
 
@@ -90,7 +88,7 @@ func rewritesIfAsked(call *Call) {
 }
 
 func rewritesUnlessChecking(call *Call) {
-	if !slices.ContainsFunc([]string{"--check", "--diff"}, call.Has) {
+	if !call.Has("--check", "--diff") {
 		call.Nature = effect.Mutates
 		call.recastUses(Mentions, Touches)
 	}

@@ -39,7 +39,7 @@ func scanWithPathspecs(call *Call, args []effect.Word) int {
 
 func scanGitCheckout(call *Call, args []effect.Word) {
 	revisions := scanWithPathspecs(call, args)
-	switches := slices.ContainsFunc([]string{"-b", "-B", "--orphan", "--detach", "--track"}, call.Has)
+	switches := call.Has("-b", "-B", "--orphan", "--detach", "--track")
 	for i := range call.Operands {
 		operand := &call.Operands[i]
 		operand.Role = Touches
@@ -56,7 +56,7 @@ func scanGitCheckout(call *Call, args []effect.Word) {
 // sparesWorkingTree drops the paths of a command that only changes the index, or nothing.
 func sparesWorkingTree(call *Call) {
 	negated := slices.ContainsFunc(call.Flags, func(f Flag) bool { return f.Option == nil }) // as by --no-cached
-	if !negated && !call.MayHideOption && (call.Has("--cached") || call.Has("--dry-run") || call.Has("--staged") && !call.Has("--worktree")) {
+	if !negated && !call.MayHideOption && (call.Has("--cached", "--dry-run") || call.Has("--staged") && !call.Has("--worktree")) {
 		call.dropUses(Touches)
 	}
 }
@@ -64,7 +64,7 @@ func sparesWorkingTree(call *Call) {
 // readPathspecs covers what git makes of an operand that names files: one that excludes names none,
 // and git itself expands a pattern.
 func (c *Call) readPathspecs() {
-	if slices.ContainsFunc([]string{"--literal-pathspecs", "--noglob-pathspecs", "--glob-pathspecs"}, c.Has) {
+	if c.Has("--literal-pathspecs", "--noglob-pathspecs", "--glob-pathspecs") {
 		for _, use := range c.Uses {
 			if tree := use.Tree; tree != nil { // these options change what a pathspec leaves out
 				tree.Exclude, tree.ExcludeDir, tree.ExcludePath, tree.PrunePath = nil, nil, nil, nil
@@ -80,7 +80,7 @@ func (c *Call) readPathspecs() {
 			matched = append(matched, pathspecUses(Touches, []effect.Word{use.Word}, effect.Tree{SkipIgnored: true, Loose: true})...)
 		}
 		_, excludes := cutExcludingMagic(use.Word.Text)
-		isOperand := len(c.Path) > 0 && effect.InList(gitPathspecCommands, c.Path[0]) && (use.Role == Mentions || use.Role == Touches || use.Role == Revision)
+		isOperand := len(c.Path) > 0 && effect.InList(gitPathspecCommands, c.Path[0]) && use.Role.IsOnlyRestricted()
 		return excludes && isOperand && use.Word.Known()
 	})
 	for _, use := range matched {
@@ -108,7 +108,7 @@ func refineGitClean(call *Call) {
 		call.dropUses(Touches)
 		return
 	}
-	tree := effect.Tree{SkipIgnored: !call.Has("-x") && !call.Has("-X") && !call.MayHideOption}
+	tree := effect.Tree{SkipIgnored: !call.Has("-x", "-X") && !call.MayHideOption}
 	patterns := call.values("--exclude")
 	switch {
 	case slices.ContainsFunc(patterns, func(w effect.Word) bool { return !w.Known() || strings.HasPrefix(w.Text, "!") }):
@@ -122,7 +122,7 @@ func refineGitClean(call *Call) {
 }
 
 func refineGitStash(call *Call) {
-	if !call.Has("--all") && !call.Has("--include-untracked") {
+	if !call.Has("--all", "--include-untracked") {
 		return
 	}
 	var pathspecs []effect.Word
@@ -174,7 +174,7 @@ func scanGitGrep(call *Call, args []effect.Word) {
 func refineGitListing(call *Call) {
 	ignored := call.Has("--ignored") || call.Has("--others") && !call.Has("--exclude-standard")
 	uses := pathspecUses(Lists, call.operandsFrom(0), effect.Tree{Loose: true, SkipIgnored: !ignored})
-	if len(uses) != 1 || call.firstUse(Dir) != nil || slices.ContainsFunc(call.Operands, func(o Operand) bool { return isMagicPathspec(o.Text) }) {
+	if len(uses) != 1 || call.HasUse(Dir) || slices.ContainsFunc(call.Operands, func(o Operand) bool { return isMagicPathspec(o.Text) }) {
 		call.Prints = 0
 	}
 	call.Uses = append(call.Uses, uses...)
@@ -241,15 +241,14 @@ const gitTreeWriters = "am apply checkout checkout-index cherry-pick clean merge
 // WorkTreeUses lists what a call of git may open in a working tree other than the usual one.
 // The tree is that of --work-tree, or else inherited, which may be empty.
 func (c *Call) WorkTreeUses(inherited effect.Word) []Use {
-	trees := append([]effect.Word{inherited}, c.values("--work-tree")...)
-	tree := trees[len(trees)-1].Text
+	tree := c.lastValue("--work-tree", inherited.Text).Text
 	if tree == "" || len(c.Path) == 0 {
 		return nil
 	}
 	const doubt = "git takes that folder for its working tree"
 	var uses []Use
 	for _, use := range c.Uses {
-		if use.Role == Touches || use.Role == Deletes || use.Role == Mentions || use.Role == Reads {
+		if use.Role.isOneOf(Touches, Deletes, Mentions, Reads) {
 			use.Word, use.Doubt = fileWord(beneath(tree, strings.TrimPrefix(use.Word.Text, ":/"))), doubt
 			uses = append(uses, use)
 		}

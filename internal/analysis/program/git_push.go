@@ -35,7 +35,7 @@ func alsoPushes(call *Call) {
 		}
 	}
 	// A rule for the command covers that push, but must not come to cover a program that an option names.
-	if !slices.ContainsFunc(call.Uses, func(u Use) bool { return u.Role == ShellCode || u.Role == GitSetting }) && !call.Has("--config-env") {
+	if !call.HasUse(ShellCode, GitSetting) && !call.Has("--config-env") {
 		call.Traits |= Launches
 	}
 	call.Uses = append(call.Uses, commandUse("git", append(args, call.operandsFrom(0)...)...))

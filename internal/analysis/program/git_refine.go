@@ -13,18 +13,16 @@ func refineGit(call *Call) {
 	if call.Nature == effect.ReadOnly && len(call.Spec.Sub) > 0 && len(call.Operands) > 0 && !call.Operands[0].Known() {
 		call.distrust("a computed word could be a subcommand")
 	}
-	if call.Nature == effect.ReadOnly && slices.ContainsFunc(append(call.values("--format"), call.values("--pretty")...), checksSignature) {
+	if call.Nature == effect.ReadOnly && slices.ContainsFunc(call.values("--format", "--pretty"), checksSignature) {
 		call.distrust("the format makes git start a program to check signatures")
 	}
 	for _, setting := range call.values("--config-env") {
 		key, _, _ := strings.Cut(setting.Text, "=")
 		call.Uses = slices.Insert(call.Uses, 0, Use{Role: GitSetting, Word: effect.Word{Text: key + "=" + effect.Hole}})
 	}
-	for _, use := range call.Uses {
-		if use.Role == GitSetting || use.Role == StoresGitSetting {
-			call.Uses = append(call.Uses, gitSettingCommand(use)...)
-			call.addPushSetting(use)
-		}
+	for _, use := range call.UsesOf(GitSetting, StoresGitSetting) {
+		call.Uses = append(call.Uses, gitSettingCommand(*use)...)
+		call.addPushSetting(*use)
 	}
 	call.readPathspecs()
 	call.moveDirsFirst()
@@ -32,7 +30,7 @@ func refineGit(call *Call) {
 
 // turnIntoGitQuery covers git --help push, which git reads as git help push. So it does with --version.
 func (c *Call) turnIntoGitQuery() {
-	at := slices.IndexFunc(c.Flags, func(f Flag) bool { return f.Option == nil || !f.Value.Known() || f.Is("--help") || f.Is("--version") })
+	at := slices.IndexFunc(c.Flags, func(f Flag) bool { return f.Option == nil || !f.Value.Known() || f.Is("--help", "--version") })
 	if at < 0 || !c.Flags[at].Global || c.Flags[at].Option == nil || c.Flags[at].HasValue {
 		return
 	}
@@ -94,7 +92,7 @@ func refineGitConfig(call *Call) {
 		return
 	}
 	call.recastUses(ReadsOne, Edits)
-	if len(call.Operands) > 1 && !slices.ContainsFunc([]string{"--unset", "--unset-all", "--rename-section"}, call.Has) &&
+	if len(call.Operands) > 1 && !call.Has("--unset", "--unset-all", "--rename-section") &&
 		(len(call.Path) == 1 || call.Path[1] == "set") {
 		setting := effect.Word{Text: call.Operands[0].Text + "=" + call.Operands[1].Text}
 		call.Uses = append(call.Uses, Use{Role: StoresGitSetting, Word: setting})
@@ -128,7 +126,7 @@ func scanGitStash(call *Call, args []effect.Word) {
 }
 
 func refineGitApply(call *Call) {
-	if slices.ContainsFunc([]string{"--check", "--stat", "--numstat", "--summary"}, call.Has) && !call.Has("--apply") {
+	if call.Has("--check", "--stat", "--numstat", "--summary") && !call.Has("--apply") {
 		call.Nature = effect.Opaque
 	} else if !call.Has("--cached") {
 		call.addManifests(call.operandsFrom(0))
@@ -145,7 +143,7 @@ func refineGitBranch(call *Call) {
 }
 
 func refineGitDescribe(call *Call) {
-	marked := len(call.values("--dirty"))+len(call.values("--broken")) > 0
+	marked := len(call.values("--dirty", "--broken")) > 0
 	namesFile := slices.ContainsFunc(call.Operands, func(o Operand) bool { return !isPlainRevision(o.Text) })
 	if call.Unproven == "" && len(call.Operands) <= 1 && !marked && !namesFile {
 		call.Prints = Token
@@ -155,9 +153,9 @@ func refineGitDescribe(call *Call) {
 func refineGitLog(call *Call) {
 	// With no other options than these, it prints nothing of what a file holds.
 	if givesOnly(call, "--oneline --format --pretty -n -# --all --full-history --follow --diff-filter --name-only --name-status --author --since --until") {
-		call.Uses = slices.DeleteFunc(call.Uses, func(u Use) bool { return u.Role == Revision })
+		call.dropUses(Revision)
 	}
-	formats := append(call.values("--format"), call.values("--pretty")...)
+	formats := call.values("--format", "--pretty")
 	if len(formats) == 1 && effect.InList("%H %h format:%H format:%h", formats[0].Text) &&
 		givesOnly(call, "--format --pretty -n --skip --reverse --all --merges --no-merges --first-parent --grep --author --since --until -S -G") {
 		call.Prints = oneOrManyTokens(call)
@@ -183,14 +181,14 @@ func oneOrManyTokens(call *Call) Output {
 
 func refineGitRevParse(call *Call) {
 	switch {
-	case len(call.Operands) == 0 && call.Has("--show-toplevel") && givesOnly(call, "--show-toplevel") && call.firstUse(Dir) == nil:
+	case len(call.Operands) == 0 && call.Has("--show-toplevel") && givesOnly(call, "--show-toplevel") && !call.HasUse(Dir):
 		call.Prints = RepositoryRoot
 	case len(call.Operands) == 1 && isPlainRevision(call.Operands[0].Text) && givesOnly(call, "--verify -q --short --abbrev-ref --symbolic-full-name"):
 		call.Prints = Token
 	}
 }
 
-// isPlainRevision reports whether text names one commit, and is tame itself: rev-parse echoes what it cannot resolve.
+// isPlainRevision reports whether text names one commit, and holds nothing that a shell would act on: rev-parse echoes what it cannot resolve.
 func isPlainRevision(text string) bool {
 	return text != "" && text[0] != '-' && !effect.Wild(text) && !strings.Contains(text, "..") && !strings.ContainsAny(text, " \t\n:*?[!$`'\"\\;&|<>()")
 }
@@ -198,6 +196,6 @@ func isPlainRevision(text string) bool {
 // givesOnly reports whether the call is understood and gives its subcommand no other options than these.
 func givesOnly(call *Call, names string) bool {
 	return call.Unproven == "" && !slices.ContainsFunc(call.Flags, func(f Flag) bool {
-		return !f.Global && !slices.ContainsFunc(strings.Fields(names), f.Is)
+		return !f.Global && !f.Is(strings.Fields(names)...)
 	})
 }

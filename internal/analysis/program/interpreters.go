@@ -1,7 +1,6 @@
 package program
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/wicket/wicket/internal/base/effect"
@@ -165,7 +164,7 @@ func refinePythonArchiver(call *Call) {
 // and with -n, -p or -i the arguments are its input files.
 func refineLineFilter(call *Call) {
 	files := call.operandsFrom(0)
-	if lines := call.values("-e"); len(lines) > 0 && call.firstUse(Code) != nil {
+	if lines := call.values("-e"); len(lines) > 0 && call.HasUse(Code) {
 		call.dropUses(Code)
 		call.Uses = append(call.Uses, Use{Role: Code, Word: effect.Word{Text: effect.Join(lines, "\n")}})
 	} else if len(files) > 0 {
@@ -176,7 +175,7 @@ func refineLineFilter(call *Call) {
 	switch {
 	case call.Traits.Has(InPlace):
 		role = Edits
-	case !slices.ContainsFunc([]string{"-n", "-p", "-a", "-F"}, call.Has):
+	case !call.Has("-n", "-p", "-a", "-F"):
 		return
 	}
 	for _, file := range files {

@@ -142,10 +142,7 @@ func isComputed(word effect.Word) bool { return !word.Known() }
 
 // parallelCode writes the replacement strings of a command as the shell's parameters.
 func (c *Call) parallelCode(template string, sources int) string {
-	placeholder, inputs := "{}", `"$1"`
-	for _, given := range c.values("-I") {
-		placeholder = given.Text
-	}
+	placeholder, inputs := c.lastValue("-I", "{}").Text, `"$1"`
 	if sources > 1 {
 		inputs = `"$@"`
 	}

@@ -1,7 +1,6 @@
 package program
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/wicket/wicket/internal/base/effect"
@@ -56,7 +55,7 @@ var keyTools = []Spec{
 const gpgKeyCommands = "-k --list-keys -K --list-secret-keys --fingerprint --export --export-secret-keys --edit-key --recv-keys --delete-keys"
 
 func refineGPG(call *Call) {
-	if slices.ContainsFunc(strings.Fields(gpgKeyCommands), call.Has) {
+	if call.Has(strings.Fields(gpgKeyCommands)...) {
 		call.Uses = call.Uses[:len(call.Uses)-len(call.Operands)]
 	}
 }
@@ -64,7 +63,7 @@ func refineGPG(call *Call) {
 // refineSSHKeygen tells the modes that only read the file of -f from those that write it.
 func refineSSHKeygen(call *Call) {
 	role := Touches
-	if slices.ContainsFunc([]string{"-B", "-e", "-F", "-i", "-l", "-L", "-Q", "-r", "-y", "-Y"}, call.Has) {
+	if call.Has("-B", "-e", "-F", "-i", "-l", "-L", "-Q", "-r", "-y", "-Y") {
 		role = Mentions
 	}
 	for _, file := range call.values("-f") {

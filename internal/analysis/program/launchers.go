@@ -1,7 +1,6 @@
 package program
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/wicket/wicket/internal/base/effect"
@@ -248,13 +247,13 @@ func scanSetarch(call *Call, args []effect.Word) {
 }
 
 func startShellByDefault(call *Call) {
-	if call.firstUse(Command) == nil && !call.Traits.Has(StartsNothing) {
+	if !call.HasUse(Command) && !call.Traits.Has(StartsNothing) {
 		call.Uses = append(call.Uses, commandUse("sh"))
 	}
 }
 
 func refineSudo(call *Call) {
-	if call.Has("-s") || call.Has("-i") {
+	if call.Has("-s", "-i") {
 		startShellByDefault(call)
 	}
 	if call.Has("-e") {
@@ -270,7 +269,7 @@ func refineSwitchUser(call *Call) {
 		words = words[1:]
 	}
 	switch {
-	case call.firstUse(ShellCode) != nil:
+	case call.HasUse(ShellCode):
 	case call.Has("-u") && len(words) > 0:
 		call.Uses = append(call.Uses, Use{Role: Command, Word: words[0], Args: words[1:]})
 	default: // what follows the user's name goes to the shell
@@ -303,6 +302,10 @@ const localSSHCommands = "proxycommand localcommand knownhostscommand"
 
 func refineSSH(call *Call) {
 	runsRemotely(call)
+	addLocalSSHCommands(call)
+}
+
+func addLocalSSHCommands(call *Call) {
 	for _, setting := range call.values("-o") {
 		text := strings.TrimSpace(setting.Text)
 		if end := strings.IndexAny(text, "= \t"); end > 0 && effect.InList(localSSHCommands, strings.ToLower(text[:end])) {
@@ -324,7 +327,7 @@ func runsRemotely(call *Call) {
 // scanSg also covers ast-grep, which installs a program of the same name.
 func scanSg(call *Call, args []effect.Word) {
 	call.scan(args)
-	if slices.ContainsFunc(args, func(w effect.Word) bool { return effect.InList("-U --update-all", w.Text) }) {
+	if hasAnyWord(args, "-U --update-all") {
 		rewrite := commandUse("ast-grep", args...)
 		rewrite.Doubt = "sg may be ast-grep"
 		call.Uses = append(call.Uses, rewrite)

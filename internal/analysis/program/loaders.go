@@ -32,7 +32,7 @@ func (c *Call) addLoads() {
 			continue
 		}
 		words := effect.Texts(c.operandsFrom(0))
-		loads = loads || !slices.ContainsFunc(strings.Fields(loader.elsewhere), c.Has)
+		loads = loads || !c.Has(strings.Fields(loader.elsewhere)...)
 		if len(c.Path) == 0 && len(words) > 0 && effect.InList(loader.showing, words[0]) {
 			shown := Use{Role: Shows}
 			if words[0] == "get" && len(words) > 1 {

@@ -1,8 +1,6 @@
 package program
 
 import (
-	"slices"
-
 	"github.com/wicket/wicket/internal/base/effect"
 )
 
@@ -23,9 +21,8 @@ func (c *Call) Directory() (Directory, bool) {
 	if !effect.InList(c.Program.Names, "ls") {
 		return Directory{}, false
 	}
-	hasAny := func(names ...string) bool { return slices.ContainsFunc(names, c.Has) }
 	return Directory{
-		Hidden: hasAny("-a", "-A", "-f"), Itself: c.Has("-d"), MarksFolders: hasAny("-p", "-F"),
-		Partial: hasAny("-I", "--ignore", "--hide"),
+		Hidden: c.Has("-a", "-A", "-f"), Itself: c.Has("-d"), MarksFolders: c.Has("-p", "-F"),
+		Partial: c.Has("-I", "--ignore", "--hide"),
 	}, true
 }

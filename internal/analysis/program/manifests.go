@@ -62,15 +62,12 @@ func appliedFiles(_ *Call, text effect.Word) []Use {
 func patchedFiles(call *Call, diff effect.Word) []Use {
 	strip, folder, doubt := -1, ".", ""
 	if len(call.Path) > 0 { // git
-		strip = 1
-		for _, given := range call.values("--directory") {
-			folder = given.Text
-		}
+		strip, folder = 1, call.lastValue("--directory", ".").Text
 	}
 	for _, given := range call.values("-p") {
 		strip, _ = strconv.Atoi(given.Text)
 	}
-	if call.Has("--include") || call.Has("--exclude") {
+	if call.Has("--include", "--exclude") {
 		doubt = "an option may leave it out"
 	}
 	var uses []Use

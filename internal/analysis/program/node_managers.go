@@ -199,7 +199,7 @@ func refineNodeManager(call *Call) {
 	if slices.Contains(call.values("--location"), effect.Word{Text: "global"}) {
 		call.imply("--global")
 	}
-	if call.Has("--filter") || call.Has("--recursive") || call.Has("--workspaces") {
+	if call.Has("--filter", "--recursive", "--workspaces") {
 		call.doubtUses(PackageScript, "the script of that name may be another package's")
 		call.addWorkspaceScripts(call.values("--filter"))
 	} else if call.Has("--workspace") {
@@ -299,17 +299,15 @@ func runsInWorkspace(call *Call) {
 }
 
 func (c *Call) addWorkspaceScripts(filters []effect.Word) {
-	for _, use := range c.Uses {
-		if use.Role == PackageScript {
-			c.Uses = append(c.Uses, Use{Role: WorkspaceScript, Word: use.Word, Args: filters})
-		}
+	for _, use := range c.UsesOf(PackageScript) {
+		c.Uses = append(c.Uses, Use{Role: WorkspaceScript, Word: use.Word, Args: filters})
 	}
 }
 
 // runsInEveryPackage is for the tools whose operands are scripts of a workspace. turbo's web#build names the package too.
 func runsInEveryPackage(call *Call) {
 	for _, operand := range call.Operands {
-		use := Use{Role: WorkspaceScript, Word: operand.Word, Args: append(call.values("--filter"), call.values("--scope")...)}
+		use := Use{Role: WorkspaceScript, Word: operand.Word, Args: call.values("--filter", "--scope")}
 		if name, script, found := strings.Cut(operand.Text, "#"); found {
 			use.Word.Text, use.Args = script, effect.Literal(name)
 		}

@@ -172,19 +172,12 @@ func (s *Spec) find(name string) (*Option, string) {
 
 // groupOf returns the group of spellings that has name, from a list such as "-r|--recursive -f|--force", or "".
 func groupOf(list, name string) string {
-	for from := 0; name != ""; {
-		offset := strings.Index(list[from:], name)
-		if offset < 0 {
-			break
-		}
-		start, end := from+offset, from+offset+len(name)
-		if (start == 0 || isBoundary(list[start-1])) && (end == len(list) || isBoundary(list[end])) && !strings.ContainsAny(name, " |") {
-			group, _, _ := strings.Cut(list[strings.LastIndexByte(list[:start], ' ')+1:], " ")
-			return group
-		}
-		from = start + 1
+	start := effect.IndexWord(list, name, isBoundary)
+	if start < 0 || strings.ContainsAny(name, " |") {
+		return ""
 	}
-	return ""
+	group, _, _ := strings.Cut(list[strings.LastIndexByte(list[:start], ' ')+1:], " ")
+	return group
 }
 
 // IsChoice reports whether word is one of the choices, which bars separate.

@@ -77,10 +77,7 @@ func (c *Call) isAmong(uses string) bool {
 
 // startsWithAny reports whether the call's subcommand is one of the uses. A later word does not count, as in cargo test login.
 func (c *Call) startsWithAny(uses string) bool {
-	words := slices.Clone(c.Path)
-	for _, operand := range c.Operands {
-		words = append(words, operand.Text)
-	}
+	words := slices.Concat(c.Path, effect.Texts(c.operandsFrom(0)))
 	given := strings.Join(words, "+") + "+"
 	return slices.ContainsFunc(strings.Fields(uses), func(use string) bool { return strings.HasPrefix(given, use+"+") })
 }
@@ -90,7 +87,7 @@ func (c *Call) Needs() (need Need, runsCode bool) {
 	o := c.Facts.Outside
 	if o == nil || o.Only != "" && !c.startsWithAny(o.Only) || c.isAmong(o.Except) {
 		// A release tool pushes or publishes, and builds by the project's settings first.
-		if !givesAny(c.argv, rehearsals) && len(actsWithin(c.name, c.argv)) > 0 {
+		if !hasAnyWord(c.argv[1:], rehearsals) && len(actsWithin(c.name, c.argv)) > 0 {
 			return Credentials, true
 		}
 		return "", false

@@ -122,16 +122,13 @@ func refinePs(call *Call) {
 }
 
 func refineTop(call *Call) {
-	if !call.Has("-b") && !call.Has("-l") {
+	if !call.Has("-b", "-l") {
 		call.distrust("top takes commands from its input")
 	}
 }
 
 func refineLsof(call *Call) {
-	addresses := call.values("-i")
-	for _, operand := range call.Operands {
-		addresses = append(addresses, operand.Word)
-	}
+	addresses := append(call.values("-i"), call.operandsFrom(0)...)
 	if text := effect.Join(addresses, " "); strings.Contains(text, "@") || effect.Wild(text) {
 		call.distrust("an address may name a host to look up")
 	}

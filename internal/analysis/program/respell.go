@@ -32,14 +32,12 @@ func (c *Call) Respelling() func(line string) string {
 		if !effect.InList(filter.names, c.name) {
 			continue
 		}
-		args := c.operandsFrom(0)
 		for _, flag := range c.Flags {
-			args = append(args, flag.Value)
-			if !slices.ContainsFunc(strings.Fields(filter.options), flag.Is) {
+			if !flag.Is(strings.Fields(filter.options)...) {
 				return nil
 			}
 		}
-		if all := effect.Join(args, " "); effect.Known(all) && len(all) <= maxRespelled {
+		if all := effect.Join(c.givenWords(), " "); effect.Known(all) && len(all) <= maxRespelled {
 			return filter.read(c)
 		}
 	}
@@ -106,10 +104,7 @@ func trSet(set string) string {
 }
 
 func cutRespelling(call *Call) func(string) string {
-	delimiter, lists := "\t", call.values("-f")
-	for _, value := range call.values("-d") {
-		delimiter = value.Text
-	}
+	delimiter, lists := call.lastValue("-d", "\t").Text, call.values("-f")
 	if len(lists) != 1 {
 		return nil
 	}

@@ -164,7 +164,7 @@ func (c *Call) Rewriter() *Rewriter {
 
 // reachRewritten makes what a formatter writes reach beneath a folder, or a pattern that the tool expands by itself.
 func (c *Call) reachRewritten() {
-	if c.firstUse(Touches) == nil || c.Rewriter() == nil {
+	if !c.HasUse(Touches) || c.Rewriter() == nil {
 		return
 	}
 	r := c.Rewriter()
@@ -206,7 +206,7 @@ func (c *Call) reachRewritten() {
 // rewrittenNames returns the patterns for the tool's files, or for those that the call's options pick.
 func (c *Call) rewrittenNames(r *Rewriter) (patterns []string) {
 	endings := r.endings
-	picked := effect.Join(slices.Concat(c.values("--lang"), c.values("--extensions"), c.values("--ext"), c.values("--type")), " ")
+	picked := effect.Join(c.values("--lang", "--extensions", "--ext", "--type"), " ")
 	if picked != "" && effect.Known(picked) {
 		endings = strings.NewReplacer(",", " ", ".", "").Replace(strings.ToLower(picked))
 		for _, language := range languageEndings {

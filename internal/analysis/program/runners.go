@@ -192,10 +192,8 @@ var packagePrograms = []struct{ pack, program string }{
 
 // runsPackage sees a package such as @scope/tool@1.2 or tool[extra]==1.2 as the program that it installs.
 func runsPackage(call *Call) {
-	for i := range call.Uses {
-		if use := &call.Uses[i]; use.Role == Command {
-			use.Word.Text = packageProgram(use.Word.Text)
-		}
+	for _, use := range call.UsesOf(Command) {
+		use.Word.Text = packageProgram(use.Word.Text)
 	}
 }
 
@@ -243,10 +241,7 @@ func runsFlake(call *Call) {
 func scanCommandAfterDashes(call *Call, args []effect.Word) {
 	own, command, _ := cutAtWord(args, "--")
 	call.scan(own)
-	if len(command) > 0 {
-		call.addOperands(command[:1], Command)
-		call.addOperands(command[1:], 0)
-	}
+	call.addProgram(command, Command)
 }
 
 // expandScriptShorthand reads concurrently's npm:build as the package script build.

@@ -2,7 +2,6 @@ package program
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/wicket/wicket/internal/base/effect"
@@ -67,7 +66,7 @@ const rehearsals = "--dry-run --dryRun --help -h --version --noop"
 // SameActs returns other commands that do what argv does, or a part of it. isFile reports whether a word names a file.
 func SameActs(argv []effect.Word, isFile func(string) bool) (acts [][]effect.Word) {
 	name := effect.ProgramName(argv[0].Text)
-	if name == "" || givesAny(argv, rehearsals) {
+	if name == "" || hasAnyWord(argv[1:], rehearsals) {
 		return nil
 	}
 	acts = otherSpellings(name, argv)
@@ -75,7 +74,7 @@ func SameActs(argv []effect.Word, isFile func(string) bool) (acts [][]effect.Wor
 		done := effect.Literal(strings.Fields(act)...)
 		acts = append(append(acts, done), otherSpellings(done[0].Text, done)...)
 	}
-	if name == "git" && givesAny(argv, "checkout restore") {
+	if name == "git" && hasAnyWord(argv[1:], "checkout restore") {
 		if files := Parse(argv).discardedFiles(isFile); len(files) > 0 {
 			acts = append(acts, append(effect.Literal("git", "checkout", "--"), files...), append(effect.Literal("git", "restore"), files...))
 		}
@@ -83,15 +82,11 @@ func SameActs(argv []effect.Word, isFile func(string) bool) (acts [][]effect.Wor
 	return acts
 }
 
-func givesAny(argv []effect.Word, words string) bool {
-	return slices.ContainsFunc(argv[1:], func(w effect.Word) bool { return effect.InList(words, w.Text) })
-}
-
 // actsWithin returns what a call does by includedActs.
 func actsWithin(name string, argv []effect.Word) (acts []string) {
 	for _, act := range includedActs {
 		own, _ := findSpelling(act.commands, name, argv)
-		if own != "" && (act.when == "" || givesAny(argv, act.when)) && !givesAny(argv, act.unless) && (!act.needsOperand || len(Parse(argv).Operands) > 0) {
+		if own != "" && (act.when == "" || hasAnyWord(argv[1:], act.when)) && !hasAnyWord(argv[1:], act.unless) && (!act.needsOperand || len(Parse(argv).Operands) > 0) {
 			acts = append(acts, act.does)
 		}
 	}
@@ -128,7 +123,10 @@ func findSpelling(commands, name string, argv []effect.Word) (own string, args [
 			mayBeValue := strings.HasPrefix(argv[i].Text, "-") && !strings.Contains(argv[i].Text, "=")
 			if len(wanted) > 0 && word.Text == wanted[0] {
 				wanted = wanted[1:]
-			} else if args = append(args, word); len(wanted) > 0 && !mayBeValue && !strings.HasPrefix(word.Text, "-") {
+				continue
+			}
+			args = append(args, word)
+			if len(wanted) > 0 && !mayBeValue && !strings.HasPrefix(word.Text, "-") {
 				break
 			}
 		}

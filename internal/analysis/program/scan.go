@@ -150,3 +150,11 @@ func (c *Call) isOptionWithComputedValue(word effect.Word) bool {
 	option, _ := c.find(known[:2])
 	return option != nil && option.Value != 0
 }
+
+// addProgram adds the first of the words in a role, and the others as its arguments.
+func (c *Call) addProgram(words []effect.Word, role Role) {
+	if len(words) > 0 {
+		c.addOperands(words[:1], role)
+		c.addOperands(words[1:], 0)
+	}
+}

@@ -160,7 +160,7 @@ func (c *Call) LineTest() (expression string, inverted, ok bool) {
 	if c.Prints != SomeLines || !effect.InList(c.Program.Names, "grep") || c.name == "fgrep" {
 		return "", false, false
 	}
-	if slices.ContainsFunc(c.Flags, func(f Flag) bool { return !f.Is("-v") && !f.Is("-E") && !f.Is("-i") && !f.Is("-e") }) {
+	if slices.ContainsFunc(c.Flags, func(f Flag) bool { return !f.Is("-v", "-E", "-i", "-e") }) {
 		return "", false, false
 	}
 	patterns := append(c.values("-e"), c.operandsFrom(0)...)
@@ -185,7 +185,7 @@ func (c *Call) LineTest() (expression string, inverted, ok bool) {
 
 func refineAg(call *Call) {
 	refineListing(call)
-	for _, count := range slices.Concat(call.values("-A"), call.values("-B"), call.values("-C")) {
+	for _, count := range call.values("-A", "-B", "-C") {
 		if !isNumber(count.Text) {
 			call.distrust("ag takes a count of lines that is no number for the pattern")
 		}
@@ -246,7 +246,7 @@ func refineRipgrep(call *Call) {
 			tree.Include = typePatterns(call.values("--type"))
 		}
 	}
-	if call.Has("--iglob") || call.Has("--glob-case-insensitive") {
+	if call.Has("--iglob", "--glob-case-insensitive") {
 		*tree = effect.Tree{MaxDepth: tree.MaxDepth, FollowLinks: tree.FollowLinks, Loose: true, Skip: tree.Skip, SkipDir: tree.SkipDir}
 		return
 	}

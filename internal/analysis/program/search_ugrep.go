@@ -51,6 +51,6 @@ func makesUgrepRecurse(flag Flag) bool {
 // undoesUgrepFilters holds for an option that may bring back what an earlier one left out, as --exclude='!.env' does.
 func undoesUgrepFilters(flag Flag) bool {
 	isNegated := strings.HasPrefix(flag.Value.Text, "!") || !flag.Value.Known()
-	return flag.Option == nil || flag.Is("--exclude-from") || isNegated && (flag.Is("--exclude") || flag.Is("--exclude-dir")) ||
+	return flag.Option == nil || flag.Is("--exclude-from") || isNegated && flag.Is("--exclude", "--exclude-dir") ||
 		flag.Is("--group-separator") && !flag.HasValue
 }

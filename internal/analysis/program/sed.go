@@ -80,7 +80,7 @@ func refineSed(call *Call) {
 	if call.Traits.Has(InPlace) && call.Unproven == "" {
 		call.Nature = effect.EditsFiles
 	}
-	for _, suffix := range append(call.values("-i"), call.values("-I")...) {
+	for _, suffix := range call.values("-i", "-I") {
 		call.addBackups(suffix.Text)
 	}
 	sources := call.values("-e")

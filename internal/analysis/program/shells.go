@@ -74,15 +74,12 @@ func scanShell(call *Call, args []effect.Word) {
 		call.Uses, args = append(call.Uses, Use{Role: Script, Word: word, Args: args[1:]}), args[1:]
 	}
 	switch {
-	case len(args) == 0:
 	case call.Has("-c"):
-		call.addOperands(args[:1], ShellCode)
-		call.addOperands(args[1:], 0)
+		call.addProgram(args, ShellCode)
 	case call.Has("-s"):
 		call.addOperands(args, Text)
 	default:
-		call.addOperands(args[:1], Script)
-		call.addOperands(args[1:], 0)
+		call.addProgram(args, Script)
 	}
 }
 

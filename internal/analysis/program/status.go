@@ -118,7 +118,7 @@ var statusPrograms = []Spec{
 }
 
 func refineID(call *Call) {
-	if call.Unproven == "" && (call.Has("-u") || call.Has("-g")) {
+	if call.Unproven == "" && call.Has("-u", "-g") {
 		call.Prints = Token
 	}
 }

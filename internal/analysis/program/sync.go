@@ -54,15 +54,15 @@ func isRemote(name string) bool {
 
 // markRemote turns the operands on other hosts into URLs.
 func (c *Call) markRemote() {
-	for i, use := range c.Uses {
-		if use.Role != Reads && use.Role != Destination || !isRemote(use.Word.Text) {
+	for _, use := range c.UsesOf(Reads, Destination) {
+		if !isRemote(use.Word.Text) {
 			continue
 		}
 		address := use.Word.Text
 		if host, file, _ := strings.Cut(address, ":"); !strings.HasPrefix(file, "//") {
 			address = "ssh://" + host + "/" + strings.TrimLeft(file, ":/")
 		}
-		c.Uses[i] = Use{Role: URL, Word: effect.Word{Text: address}}
+		*use = Use{Role: URL, Word: effect.Word{Text: address}}
 	}
 }
 
@@ -95,24 +95,15 @@ func (c *Call) addDownloads() {
 func refineScp(call *Call) {
 	call.markRemote()
 	call.addDownloads()
-	for _, setting := range call.values("-o") {
-		end := strings.IndexAny(setting.Text, "= ")
-		if end > 0 && effect.InList("proxycommand localcommand knownhostscommand", strings.ToLower(setting.Text[:end])) {
-			call.addUse(Use{Role: ShellCode, Word: effect.Word{Text: setting.Text[end+1:]}})
-		}
-	}
+	addLocalSSHCommands(call)
 }
 
 func refineRsync(call *Call) {
 	call.markRemote()
-	if call.Has("--dry-run") || call.Has("--list-only") || len(call.Operands) < 2 {
+	if call.Has("--dry-run", "--list-only") || len(call.Operands) < 2 {
 		call.Nature = effect.Opaque
-		call.Uses = slices.DeleteFunc(call.Uses, func(u Use) bool { return u.Role == Destination })
-		for i := range call.Uses {
-			if call.Uses[i].Role == Reads {
-				call.Uses[i].Role = Lists
-			}
-		}
+		call.dropUses(Destination)
+		call.recastUses(Reads, Lists)
 		return
 	}
 	call.addDownloads()

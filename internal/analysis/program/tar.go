@@ -55,7 +55,7 @@ func scanTar(call *Call, args []effect.Word) {
 }
 
 func refineTar(call *Call) {
-	packs := call.Has("-c") || call.Has("-r") || call.Has("-u") || call.Has("-A")
+	packs := call.Has("-c", "-r", "-u", "-A")
 	archiveRole := ReadsOne
 	switch {
 	case packs:
@@ -68,7 +68,7 @@ func refineTar(call *Call) {
 		archiveRole = Edits
 	case call.Has("-x") && !call.Has("-O"):
 		call.addUnpacked()
-	case (call.Has("-t") || call.Has("-x")) && !call.Has("-d") && !call.Traits.Has(Changes):
+	case call.Has("-t", "-x") && !call.Has("-d") && !call.Traits.Has(Changes):
 		call.Nature = effect.ReadOnly
 	}
 	for _, archive := range call.values("-f") {
@@ -107,7 +107,7 @@ func beneath(folder, name string) string {
 }
 
 func (c *Call) addPacked() {
-	tree := &effect.Tree{FollowLinks: c.Has("-h"), Loose: c.Has("-X") || c.Has("--no-recursion"), Skip: c.Spec.Skip}
+	tree := &effect.Tree{FollowLinks: c.Has("-h"), Loose: c.Has("-X", "--no-recursion"), Skip: c.Spec.Skip}
 	var excludes []string
 	for _, flag := range c.Flags {
 		// An exclude only applies to the operands after it, and an unknown option may change how it matches.

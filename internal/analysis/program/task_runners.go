@@ -83,12 +83,11 @@ func (c *Call) addTasks(runner, fileOption string, args []effect.Word) {
 	if c.Traits.Has(StartsNothing) {
 		return
 	}
-	files := append(effect.Literal(""), c.values(fileOption)...)
 	at := slices.IndexFunc(c.Uses, func(u Use) bool { return u.Role == Command || u.Role == ShellCode })
 	if at < 0 {
 		at = len(c.Uses)
 	}
-	c.Uses = slices.Insert(c.Uses, at, tasksUse(runner, files[len(files)-1], args))
+	c.Uses = slices.Insert(c.Uses, at, tasksUse(runner, c.lastValue(fileOption, ""), args))
 }
 
 // runsTask is for a runner whose operands are a task and its arguments.
@@ -184,11 +183,11 @@ func refineNx(call *Call) {
 const maxNxProjects = 256
 
 func refinePreCommit(call *Call) {
-	stages, hook := append(effect.Literal("pre-commit"), call.values("--hook-stage")...), effect.Word{Text: "*"}
+	stage, hook := call.lastValue("--hook-stage", "pre-commit"), effect.Word{Text: "*"}
 	if call.Path[0] == "run" && len(call.Operands) > 0 && !call.Has("--files") {
 		hook = call.Operands[0].Word
 	}
-	call.addTasks("pre-commit", "--config", []effect.Word{stages[len(stages)-1], hook})
+	call.addTasks("pre-commit", "--config", []effect.Word{stage, hook})
 }
 
 func refineComposer(call *Call) {

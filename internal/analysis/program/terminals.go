@@ -73,7 +73,7 @@ var tmuxPaneOptions = []Option{
 }
 
 func refineScript(call *Call) {
-	if call.firstUse(ShellCode) == nil {
+	if !call.HasUse(ShellCode) {
 		startShellByDefault(call)
 	}
 }

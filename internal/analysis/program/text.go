@@ -251,8 +251,8 @@ func refineWc(call *Call) {
 
 // dashIsFile is for a program that writes a file named "-".
 func dashIsFile(call *Call) {
-	for i := range call.Uses {
-		if use := &call.Uses[i]; use.Role == Writes && use.Word.Text == "-" {
+	for _, use := range call.UsesOf(Writes) {
+		if use.Word.Text == "-" {
 			use.Word.Text = "./-"
 		}
 	}
@@ -283,14 +283,10 @@ func refineBase64(call *Call) {
 
 // refinePieces turns the prefix of split or csplit into the names of the pieces.
 func refinePieces(call *Call) {
-	named := false
-	for i := range call.Uses {
-		if use := &call.Uses[i]; use.Role == Writes {
-			use.Word.Text += effect.SafeToken
-			named = true
-		}
+	for _, use := range call.UsesOf(Writes) {
+		use.Word.Text += effect.SafeToken
 	}
-	if !named {
+	if !call.HasUse(Writes) {
 		call.addUse(Use{Role: Writes, Word: effect.Word{Text: "x" + effect.SafeToken}})
 	}
 }

@@ -156,10 +156,8 @@ func (c *Call) addDefault(tree *effect.Tree) {
 	if role == Reads && c.Traits.Has(NamesOnly) {
 		role = Lists
 	}
-	switch {
-	case role == Script && len(c.Operands) == 0, role.IsPath() && (role != Reads || tree != nil):
+	if role == Script && len(c.Operands) == 0 || role.IsPath() && (role != Reads || tree != nil) {
 		c.addUse(Use{Role: role, Word: effect.Word{Text: c.Spec.Default}, Tree: tree})
-	default:
 	}
 }
 
@@ -207,4 +205,13 @@ func useOf(act lang.Act, reads, writes Role) Use {
 		lang.Fetches: URL, lang.Loads: Loads, lang.Parses: Loads, lang.Shows: Shows,
 	}
 	return Use{Role: roles[act.Kind], Word: act.Word, Args: act.Args, Tree: act.Tree, Doubt: act.Doubt}
+}
+
+// givenWords returns the operands and then the options' values.
+func (c *Call) givenWords() []effect.Word {
+	words := c.operandsFrom(0)
+	for _, flag := range c.Flags {
+		words = append(words, flag.Value)
+	}
+	return words
 }

@@ -64,7 +64,7 @@ func refineSeq(call *Call) {
 func refineDate(call *Call) {
 	if call.Has("-j") {
 		// Only BSD has -j, which never sets the clock, and there -f takes a format.
-		call.Uses = slices.DeleteFunc(call.Uses, func(u Use) bool { return u.Role == ReadsOne })
+		call.dropUses(ReadsOne)
 	}
 	for _, operand := range call.Operands {
 		if !strings.HasPrefix(operand.Text, "+") && !call.Has("-j") {

@@ -123,14 +123,12 @@ func scanXxd(call *Call, args []effect.Word) {
 }
 
 func refineStrings(call *Call) {
-	words := call.operandsFrom(0)
 	for _, flag := range call.Flags {
 		if flag.Value.MayBeOption() {
 			call.distrust("a computed value could name a file of arguments")
 		}
-		words = append(words, flag.Value)
 	}
-	for _, word := range words {
+	for _, word := range call.givenWords() {
 		if file, found := strings.CutPrefix(word.Text, "@"); found {
 			call.distrust("an argument names a file of arguments")
 			call.addUse(Use{Role: ReadsOne, Word: fileWord(file)})

@@ -87,12 +87,7 @@ var wrappers = []Spec{
 }
 
 // scanCommand is for a wrapper that has no options, and not even "--".
-func scanCommand(call *Call, args []effect.Word) {
-	if len(args) > 0 {
-		call.addOperands(args[:1], Command)
-		call.addOperands(args[1:], 0)
-	}
-}
+func scanCommand(call *Call, args []effect.Word) { call.addProgram(args, Command) }
 
 func refineEnv(call *Call) {
 	keepOptionArguments(call)
@@ -119,7 +114,7 @@ func refineCommand(call *Call) {
 }
 
 func refineType(call *Call) {
-	if len(call.Flags) == 1 && (call.Has("-p") || call.Has("-P")) && call.Unproven == "" && len(call.Operands) == 1 {
+	if len(call.Flags) == 1 && call.Has("-p", "-P") && call.Unproven == "" && len(call.Operands) == 1 {
 		call.Prints = ProgramPath
 	}
 }
@@ -128,7 +123,7 @@ func refineXargs(call *Call) {
 	if slices.ContainsFunc(call.Flags, func(f Flag) bool { return f.Is("-i") && !f.HasValue }) {
 		call.Uses = append(call.Uses, Use{Role: Placeholder, Word: effect.Word{Text: "{}"}})
 	}
-	if call.firstUse(Command) == nil {
+	if !call.HasUse(Command) {
 		call.Uses = append(call.Uses, commandUse("echo"))
 	}
 	if why := unclearPlaceholder(call); why != "" {
@@ -137,17 +132,12 @@ func refineXargs(call *Call) {
 }
 
 func unclearPlaceholder(call *Call) string {
-	count := 0
-	for _, use := range call.Uses {
-		if use.Role != Placeholder {
-			continue
-		}
-		if count++; count > 1 || !use.Word.Known() || use.Word.Text == "" {
-			return "the text that xargs replaces is not clear"
-		}
+	given := call.UsesOf(Placeholder)
+	if len(given) > 1 || len(given) == 1 && (!given[0].Word.Known() || given[0].Word.Text == "") {
+		return "the text that xargs replaces is not clear"
 	}
 	batches := slices.ContainsFunc(call.values("-n"), func(w effect.Word) bool { return w.Text != "1" })
-	if count > 0 && (batches || call.Has("-L") || call.Has("-l")) {
+	if len(given) > 0 && (batches || call.Has("-L", "-l")) {
 		return "a limit on lines or arguments may cancel the replacement"
 	}
 	return ""

@@ -183,7 +183,7 @@ func (j *judge) runsOnlyInlineCode(e *effect.Effect) bool {
 	if e.Kind == effect.Unknown || len(e.Command.Argv) == 0 {
 		return true
 	}
-	isFile := func(use program.Use) bool { return use.Word.Text != "-" }
+	isFile := func(use *program.Use) bool { return use.Word.Text != "-" }
 	call := j.runOf(e).Call()
 	return isInterpreter(e) && call.HasUse(program.Code, program.Script) && !slices.ContainsFunc(call.UsesOf(program.Script), isFile)
 }

@@ -110,7 +110,7 @@ func RunsItsInput(command *effect.Command) bool {
 	call := program.Parse(command.Argv)
 	// The call's own input is a bare Hole.
 	isFed := command.Input != "" && command.Input != effect.Hole || slices.ContainsFunc(command.Previous, func(link effect.Link) bool { return link.Operator == "|" })
-	return isFed && !call.Known() || call.Traits.Has(program.FeedsInput) || slices.ContainsFunc(call.UsesOf(program.Script, program.Manifest), func(use program.Use) bool {
+	return isFed && !call.Known() || call.Traits.Has(program.FeedsInput) || slices.ContainsFunc(call.UsesOf(program.Script, program.Manifest), func(use *program.Use) bool {
 		return use.Word.Text == "-" || strings.HasPrefix(use.Word.Text, "/dev/")
 	})
 }
