@@ -109,7 +109,8 @@ func (d Decision) Refusal() string {
 		return ""
 	}
 	detail := d.detail
-	if detail.Reason = d.Reason; d.Reason == "" {
+	detail.Reason = d.Reason
+	if d.Reason == "" {
 		detail.Reason = "it was not judged"
 	}
 	return detail.Refusal()

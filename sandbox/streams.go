@@ -5,6 +5,8 @@ import (
 	"io"
 	"os"
 	"reflect"
+
+	"github.com/wicket/wicket/internal/base/system"
 )
 
 // streams turns a command's readers and writers into the files that a process needs.
@@ -42,15 +44,7 @@ func (s *streams) input(source io.Reader) (*os.File, error) {
 	case *os.File:
 		return source, nil
 	}
-	theirs, ours, err := os.Pipe()
-	if err == nil {
-		// Nothing waits for this: a command need not read all its input.
-		go func() {
-			_, _ = io.Copy(ours, source)
-			_ = ours.Close()
-		}()
-	}
-	return s.keep(theirs, err)
+	return s.keep(system.PipeFrom(source))
 }
 
 func (s *streams) output(sink io.Writer) (*os.File, error) {

@@ -116,7 +116,8 @@ func (s *Session) putQuestion(ctx context.Context, o *Outcome) bool {
 		if answer.Choice != Always || len(rules) == 0 {
 			return true
 		}
-		if err := save(policy.Places.LocalFile(), rules); err != nil {
+		addRules := func(editor *settings.Editor) error { return editor.AddRules(rule.Allow, rules) }
+		if err := settings.Update(policy.Places.LocalFile(), 0o644, addRules); err != nil {
 			o.Context = append(o.Context, "Tell the user that their choice holds only for this run, because it could not be saved: "+err.Error())
 		}
 		return true
@@ -132,15 +133,4 @@ func (s *Session) grant(policy *settings.Policy, texts []string) {
 			s.granted = append(slices.Clip(s.granted), granted)
 		}
 	}
-}
-
-func save(file string, rules []string) error {
-	editor, err := settings.Edit(file)
-	if err != nil {
-		return err
-	}
-	if err := editor.AddRules(rule.Allow, rules); err != nil {
-		return err
-	}
-	return editor.Save(0o644)
 }

@@ -3,6 +3,7 @@ package checkpoint
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/wicket/wicket/internal/checkpoint/hooks"
 	"github.com/wicket/wicket/internal/checkpoint/journal"
@@ -98,10 +99,21 @@ func (o Outcome) Log(places settings.Places, reply Reply, purpose Purpose) (err 
 		record.Agent = cmp.Or(record.Agent, call.Agents[count-1].Name)
 	}
 	for _, finding := range o.Shown() {
-		e := finding.Effect
-		record.Effects = append(record.Effects, journal.Effect{
-			Kind: e.Kind.String(), Subject: e.Subject(), Chain: e.Origin.Chain(), Decision: finding.Verdict.String(), Reason: finding.Explain(),
-		})
+		record.Effects = append(record.Effects, LoggedEffect(finding))
 	}
 	return OpenState(places.State).Log(record)
+}
+
+// LoggedEffect is a finding in the log's terms.
+func LoggedEffect(finding *decide.Finding) journal.Effect {
+	e := finding.Effect
+	return journal.Effect{Kind: e.Kind.String(), Subject: e.Subject(), Chain: e.Origin.Chain(), Decision: finding.Verdict.String(), Reason: finding.Explain()}
+}
+
+// SortFindings puts the strictest first, and otherwise keeps their order.
+func SortFindings(findings []*decide.Finding) {
+	rank := func(f *decide.Finding) int {
+		return slices.Index([]decide.Verdict{decide.Deny, decide.Ask, decide.Allow}, f.Verdict)
+	}
+	slices.SortStableFunc(findings, func(a, b *decide.Finding) int { return rank(a) - rank(b) })
 }

@@ -1,5 +1,5 @@
 // Package checkpoint is the one way from a tool call to its outcome. The hook, the MCP proxy, the library and
-// wicket check each set up a [Pipeline], and only translate what goes in and comes out.
+// the commands that judge calls each set up a [Pipeline], and only translate what goes in and comes out.
 package checkpoint
 
 import (
@@ -43,6 +43,8 @@ type Pipeline struct {
 	Sandbox func(o *Outcome) *decide.SessionSandbox
 	// ChecksFieldNames is set when Go's JSON decoder will read the input, which ignores letter case.
 	ChecksFieldNames bool
+	// IgnoresAway is set where a call is not being made now, as in a replay or a test of the settings.
+	IgnoresAway bool
 }
 
 // Following is a Pipeline's Load for a process that outlives one call.
@@ -119,7 +121,9 @@ func (p Pipeline) prepare(o *Outcome) bool {
 		return false
 	}
 	o.Policy = o.policies[0]
-	o.Away, _ = OpenState(o.Policy.Places.State).Away()
+	if !p.IgnoresAway {
+		o.Away, _ = OpenState(o.Policy.Places.State).Away()
+	}
 	if err := o.addAgents(); err != nil {
 		o.fail(err)
 		return false

@@ -2,12 +2,12 @@ package checkpoint
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/wicket/wicket/internal/base/system"
 	"github.com/wicket/wicket/internal/checkpoint/review"
 	"github.com/wicket/wicket/internal/policy/decide"
 )
@@ -27,11 +27,12 @@ type Review struct {
 func (r *Review) answer(ctx context.Context, o *Outcome) {
 	var answer review.Answer
 	var err error
-	if r.Func != nil {
+	switch {
+	case r.Func != nil:
 		answer, err = r.callInTime(ctx, o.Policy.Reviewer.Timeout, o.Call.Call, o.Decision)
-	} else if command := review.Command(o.Policy); command != nil {
-		answer, err = command(ctx, review.NewRequest(o.Policy, o.Call.Call, o.Decision, r.UserRequests))
-	} else {
+	case len(o.Policy.Reviewer.Command) > 0:
+		answer, err = review.Consult(ctx, o.Policy, review.NewRequest(o.Policy, o.Call.Call, o.Decision, r.UserRequests))
+	default:
 		return
 	}
 	switch {
@@ -49,27 +50,14 @@ func (r *Review) answer(ctx context.Context, o *Outcome) {
 func (r *Review) callInTime(ctx context.Context, limit time.Duration, call decide.Call, decision decide.Decision) (review.Answer, error) {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	var answer review.Answer
-	done := make(chan error, 1)
-	go func() {
-		err := errors.New("it did not return")
-		defer func() {
-			if problem := recover(); problem != nil {
-				err = fmt.Errorf("panic: %v", problem)
-			}
-			done <- err
-		}()
-		answer, err = r.Func(ctx, call, decision, slices.Clone(r.UserRequests))
-	}()
-	select {
-	case err := <-done:
-		if err != nil {
-			return review.Answer{}, fmt.Errorf("the reviewer failed: %w", err)
-		}
+	answer, err := system.Await(ctx, func() (review.Answer, error) { return r.Func(ctx, call, decision, slices.Clone(r.UserRequests)) })
+	switch {
+	case err == nil:
 		return answer, nil
-	case <-ctx.Done():
+	case ctx.Err() != nil:
 		return review.Answer{}, fmt.Errorf("the reviewer gave no answer within %s", limit)
 	}
+	return review.Answer{}, fmt.Errorf("the reviewer failed: %w", err)
 }
 
 func withReason(text, reason string) string {

@@ -1,12 +1,10 @@
 package checkpoint
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -22,7 +20,7 @@ import (
 )
 
 const (
-	// snapshotTime is for all the snapshots of a call. It is less than a hook's deadline, and than the patience of a sandbox.
+	// snapshotTime is for all the snapshots of a call. It is less than a hook's deadline, and than exchangeTimeout.
 	snapshotTime = 8 * time.Second
 	maxWorkTrees = 8
 )
@@ -73,7 +71,7 @@ func (p Pipeline) takeSnapshots(ctx context.Context, o *Outcome) (unsaved []deci
 			lacking = []decide.Unsaved{{Path: roots[i], Kind: decide.UnsavedTree, Why: err.Error()}}
 		}
 		for _, inner := range lacking {
-			if inner.Kind == decide.UnsavedRepository && o.thinsOut(inner.Path) && !slices.Contains(roots, inner.Path) {
+			if inner.Kind == decide.UnsavedRepository && o.deletesByFilter(inner.Path) && !slices.Contains(roots, inner.Path) {
 				roots = append(roots, inner.Path)
 			}
 		}
@@ -90,7 +88,8 @@ func (o *Outcome) workTrees(files disk.Files) (roots []string) {
 			roots = append(roots, root)
 		}
 	}
-	if add(o.Workplaces[0]); roots == nil {
+	add(o.Workplaces[0])
+	if roots == nil {
 		add(disk.Slash(o.Policy.Places.Project))
 	}
 	for _, loss := range o.Losses {
@@ -107,39 +106,10 @@ func (o *Outcome) workTrees(files disk.Files) (roots []string) {
 	return roots
 }
 
-// thinsOut reports whether the call deletes chosen files beneath a folder above root, as find -name does.
-func (o *Outcome) thinsOut(root string) bool {
+// deletesByFilter reports whether the call deletes chosen files beneath a folder above root, as find -name does.
+func (o *Outcome) deletesByFilter(root string) bool {
 	return slices.ContainsFunc(o.Losses, func(loss decide.Loss) bool {
 		p := loss.Effect.Path
 		return loss.Effect.Kind == effect.Delete && p.Tree != nil && !p.Tree.Whole() && !p.Tree.SkipTracked && disk.Contains(loss.Place, root)
 	})
-}
-
-// Sandbox is what a supervisor lets its sandbox take snapshots of.
-type Sandbox struct {
-	Project, Home string
-	// IsThrowaway is set if the real files cannot change, and so need none.
-	IsThrowaway bool
-}
-
-type takeSnapshot func(root, command string) ([]decide.Unsaved, error)
-
-// snapshotter opens the project's work tree before anything inside can have moved it. The sandbox names only a folder in that,
-// and learns only what was left out.
-func (s Sandbox) snapshotter(state State) (take takeSnapshot, release func()) {
-	project := disk.Real(disk.OS{}, disk.Slash(s.Project))
-	within, err := os.OpenRoot(cmp.Or(git.FindWorkTree(disk.OS{}, project).Root, project))
-	take = func(root, command string) ([]decide.Unsaved, error) {
-		if err != nil || s.IsThrowaway {
-			return nil, err
-		}
-		ctx, cancel := context.WithTimeout(context.Background(), snapshotTime)
-		defer cancel()
-		return state.Snapshot(ctx, snapshot.Request{Root: root, Home: disk.Slash(s.Home), Command: command, Within: within})
-	}
-	return take, func() {
-		if err == nil {
-			_ = within.Close()
-		}
-	}
 }

@@ -1,13 +1,17 @@
 package checkpoint
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"io"
 	"net"
+	"os"
 	"time"
 
+	"github.com/wicket/wicket/internal/base/disk"
+	"github.com/wicket/wicket/internal/base/git"
 	"github.com/wicket/wicket/internal/base/object"
 	"github.com/wicket/wicket/internal/checkpoint/approval"
 	"github.com/wicket/wicket/internal/checkpoint/journal"
@@ -16,8 +20,8 @@ import (
 )
 
 const (
-	// patience bounds one exchange, so that neither side can hold the other up.
-	patience = 10 * time.Second
+	// exchangeTimeout bounds one exchange, so that neither side can hold the other up.
+	exchangeTimeout = 10 * time.Second
 	// maxMessageBytes leaves room for the largest payload and what is said about it.
 	maxMessageBytes = 2 * object.MaxBytes
 	maxExchanges    = 8
@@ -61,7 +65,7 @@ func (r remote) exchange(sent message) (answer reply, err error) {
 		return reply{}, err
 	}
 	defer conn.Close()
-	if err := errors.Join(conn.SetDeadline(time.Now().Add(patience)), json.NewEncoder(conn).Encode(sent)); err != nil {
+	if err := errors.Join(conn.SetDeadline(time.Now().Add(exchangeTimeout)), json.NewEncoder(conn).Encode(sent)); err != nil {
 		return reply{}, err
 	}
 	if err = json.NewDecoder(conn).Decode(&answer); err == nil && answer.Error != "" {
@@ -70,7 +74,7 @@ func (r remote) exchange(sent message) (answer reply, err error) {
 	return answer, err
 }
 
-// Away takes no answer for a yes, since that refuses more.
+// Away counts a failure as away mode being on, since that refuses more.
 func (r remote) Away() (bool, time.Time) {
 	answer, err := r.exchange(message{Act: askAway})
 	return answer.Yes || err != nil, answer.Since
@@ -124,7 +128,7 @@ func ServeState(listener net.Listener, folder string, ttl time.Duration, sandbox
 			defer func() { <-slots }()
 			defer conn.Close()
 			var received message
-			if conn.SetDeadline(time.Now().Add(patience)) == nil && json.NewDecoder(io.LimitReader(conn, maxMessageBytes)).Decode(&received) == nil {
+			if conn.SetDeadline(time.Now().Add(exchangeTimeout)) == nil && json.NewDecoder(io.LimitReader(conn, maxMessageBytes)).Decode(&received) == nil {
 				_ = json.NewEncoder(conn).Encode(received.perform(store, ttl, take)) // the other side fails closed
 			}
 		}()
@@ -161,4 +165,33 @@ func (m message) perform(store State, ttl time.Duration, take takeSnapshot) (ans
 		answer.Error = err.Error()
 	}
 	return answer
+}
+
+// Sandbox says which work tree a sandboxed hook may have its supervisor take snapshots of.
+type Sandbox struct {
+	Project, Home string
+	// IsThrowaway is set if the real files cannot change, and so need none.
+	IsThrowaway bool
+}
+
+type takeSnapshot func(root, command string) ([]decide.Unsaved, error)
+
+// snapshotter opens the project's work tree before anything inside can have moved it. The sandbox names only a folder in that,
+// and learns only what was left out.
+func (s Sandbox) snapshotter(state State) (take takeSnapshot, release func()) {
+	project := disk.Real(disk.OS{}, disk.Slash(s.Project))
+	within, err := os.OpenRoot(cmp.Or(git.FindWorkTree(disk.OS{}, project).Root, project))
+	take = func(root, command string) ([]decide.Unsaved, error) {
+		if err != nil || s.IsThrowaway {
+			return nil, err
+		}
+		ctx, cancel := context.WithTimeout(context.Background(), snapshotTime)
+		defer cancel()
+		return state.Snapshot(ctx, snapshot.Request{Root: root, Home: disk.Slash(s.Home), Command: command, Within: within})
+	}
+	return take, func() {
+		if err == nil {
+			_ = within.Close()
+		}
+	}
 }

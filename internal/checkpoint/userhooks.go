@@ -1,10 +1,8 @@
 package checkpoint
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 
 	"github.com/wicket/wicket/internal/base/object"
@@ -42,11 +40,7 @@ func (p Pipeline) runPreToolUse(ctx context.Context, o *Outcome) bool {
 func (p Pipeline) runHooks(ctx context.Context, o *Outcome, event hooks.Event) hooks.Answer {
 	call := o.Call
 	call.Mode = cmp.Or(call.Mode, o.Policy.DefaultMode)
-	batch := p.Hooks.Select(o.Policy, event, call)
-	if batch.IsEmpty() {
-		return hooks.Answer{}
-	}
-	answer, reports := batch.Run(ctx)
+	answer, reports := p.Hooks.Run(ctx, o.Policy, event, call)
 	o.Context, o.Reports, o.Stop = append(o.Context, answer.Context...), append(o.Reports, reports...), o.Stop || answer.Stop
 	return answer
 }
@@ -60,7 +54,7 @@ func (o *Outcome) rewrite(input []byte) bool {
 	switch {
 	case err != nil:
 		o.refuseRewrite(fmt.Errorf("the input that a hook wrote: %w", err))
-	case isSameJSON(input, o.Input.JSON()):
+	case object.Equal(input, o.Input.JSON()):
 		return true
 	case o.Declared != nil:
 		o.refuseRewrite(fmt.Errorf("a hook rewrote the input of %s, so what the tool declared no longer holds", o.Tool))
@@ -104,9 +98,4 @@ func (p Pipeline) runPermissionRequest(ctx context.Context, o *Outcome) {
 	if o.Verdict == decide.Ask && !o.NeedsPerson() {
 		o.Decision = o.Answered(decide.Allow, decide.Hook, answer.Reason)
 	}
-}
-
-func isSameJSON(a, b []byte) bool {
-	var compactA, compactB bytes.Buffer
-	return json.Compact(&compactA, a) == nil && json.Compact(&compactB, b) == nil && bytes.Equal(compactA.Bytes(), compactB.Bytes())
 }

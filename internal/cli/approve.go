@@ -16,7 +16,7 @@ import (
 	"github.com/wicket/wicket/internal/policy/settings"
 )
 
-// exitDeclined is the status when the person did not type the code.
+// exitDeclined is the status when the person did not agree.
 const exitDeclined exitStatus = 1
 
 func newApproveCommand() *cobra.Command {
@@ -37,20 +37,14 @@ It needs a terminal, and an agent's own attempt to run it is refused.`,
 		Example: "  wicket approve\n  wicket approve 3f9c01ab\n  wicket approve --always 3f9c01ab",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := needPerson(cmd); err != nil {
-				return err
-			}
-			folder, err := stateFolder(stateFlag)
+			store, err := openForPerson(cmd, stateFlag)
 			if err != nil {
 				return err
 			}
-			store := approval.Store{StateDir: folder}
 			requests, problems := store.Waiting(time.Now())
 			hosts, hostProblems := store.WaitingHosts(time.Now())
 			p := newPrinter(cmd.OutOrStdout(), settings.Places{})
-			for _, problem := range slices.Concat(problems, hostProblems) {
-				p.add(yellow, "skipped: ").add(plain, problem.Error()).newline()
-			}
+			p.skipped(slices.Concat(problems, hostProblems))
 			if len(args) == 0 {
 				return p.waiting(requests, stillOffered(hosts), listsAll)
 			}
@@ -79,11 +73,13 @@ It needs a terminal, and an agent's own attempt to run it is refused.`,
 	return cmd
 }
 
-func needPerson(cmd *cobra.Command) error {
+// openForPerson opens the store for a command that can approve. That needs a terminal, which an agent's shell lacks.
+func openForPerson(cmd *cobra.Command, stateFlag string) (approval.Store, error) {
 	if !isTerminal(cmd.InOrStdin()) || !isTerminal(cmd.OutOrStdout()) {
-		return fmt.Errorf("%s needs a person at a terminal", strings.Join(append([]string{cmd.CommandPath()}, cmd.Flags().Args()...), " "))
+		return approval.Store{}, fmt.Errorf("%s needs a person at a terminal", strings.Join(append([]string{cmd.CommandPath()}, cmd.Flags().Args()...), " "))
 	}
-	return nil
+	folder, err := stateFolder(stateFlag)
+	return approval.Store{StateDir: folder}, err
 }
 
 func approve(p *printer, input *bufio.Reader, store approval.Store, request approval.Request) error {
@@ -96,8 +92,8 @@ func approve(p *printer, input *bufio.Reader, store approval.Store, request appr
 		}
 	}
 	p.request(request)
-	if typed, err := confirm(p.newline(), input, "approve"); err != nil || !typed {
-		return errors.Join(err, p.add(plain, "Not approved.").newline().flush(), exitDeclined)
+	if err := confirm(p.newline(), input, "approve", "Not approved."); err != nil {
+		return err
 	}
 	if err := store.Grant(request, time.Now()); err != nil {
 		return fmt.Errorf("nothing was approved: %w", err)
@@ -123,16 +119,20 @@ func offerExemption(p *printer, input *bufio.Reader, store approval.Store, reque
 }
 
 // confirm asks for a code that exists only on this screen, so that neither a habit nor typed-ahead text can answer.
-func confirm(p *printer, input io.Reader, action string) (bool, error) {
+// It returns nil only if that was typed, and otherwise prints declined.
+func confirm(p *printer, input io.Reader, action, declined string) error {
 	code := prompt.Code()
 	if err := p.add(plain, "Type ").add(bold, code).add(plain, " to "+action+": ").flush(); err != nil {
-		return false, err
+		return err
 	}
 	line, err := bufio.NewReader(input).ReadString('\n')
-	if errors.Is(err, io.EOF) {
-		return false, p.newline().flush()
+	if err == nil && strings.EqualFold(strings.TrimSpace(line), code) {
+		return nil
 	}
-	return err == nil && strings.EqualFold(strings.TrimSpace(line), code), err
+	if errors.Is(err, io.EOF) {
+		err = p.newline().flush()
+	}
+	return errors.Join(err, p.add(plain, declined).newline().flush(), exitDeclined)
 }
 
 // span words a duration roughly.

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -17,7 +16,7 @@ import (
 // maxListedHosts holds for each run that goes on, and for all that have ended together.
 const maxListedHosts = 5
 
-func runsSettings(request approval.HostRequest) settings.Options {
+func settingsOfRun(request approval.HostRequest) settings.Options {
 	return settings.Options{Places: settings.Places{Project: request.Project, Config: request.Config, Managed: request.Managed}}
 }
 
@@ -38,7 +37,7 @@ func lacksHost(policy *settings.Policy, request approval.HostRequest) (bool, err
 func stillOffered(requests []approval.HostRequest) (offered []approval.HostRequest) {
 	policies, seen := map[settings.Places]*settings.Policy{}, map[[2]string]bool{}
 	for _, request := range requests {
-		options, same := runsSettings(request), [2]string{request.Project, request.Host}
+		options, same := settingsOfRun(request), [2]string{request.Project, request.Host}
 		if policies[options.Places] == nil {
 			policies[options.Places], _ = settings.Load(options) // without them, nothing is offered
 		}
@@ -58,7 +57,8 @@ func (p *printer) waitingHosts(requests []approval.HostRequest, listsAll bool) {
 		if request.HasEnded {
 			group, note = "", ", has ended"
 		}
-		if listed[group]++; listed[group] > maxListedHosts && !listsAll {
+		listed[group]++
+		if listed[group] > maxListedHosts && !listsAll {
 			more++
 			continue
 		}
@@ -81,7 +81,7 @@ func wantedBy(request approval.HostRequest) string {
 
 // approveHost grants a host for its run, or for good if that has ended or the person says so.
 func approveHost(p *printer, input io.Reader, store approval.Store, request approval.HostRequest, isForGood bool) error {
-	policy, err := settings.Load(runsSettings(request))
+	policy, err := settings.Load(settingsOfRun(request))
 	if err == nil {
 		_, err = lacksHost(policy, request)
 	}
@@ -105,8 +105,8 @@ func approveHost(p *printer, input io.Reader, store approval.Store, request appr
 	} else {
 		p.add(plain, "This allows the host ").add(bold, "until this "+kind+" ends").add(plain, ". To allow it for good, add --always.")
 	}
-	if typed, err := confirm(p.newline(), input, "approve"); err != nil || !typed {
-		return errors.Join(err, p.add(plain, "Not approved.").newline().flush(), exitDeclined)
+	if err := confirm(p.newline(), input, "approve", "Not approved."); err != nil {
+		return err
 	}
 	if !isForGood {
 		if err := store.GrantHost(request); err != nil {
@@ -145,7 +145,7 @@ func allowHostForGood(request approval.HostRequest, file string) error {
 	if err := editor.Add(settings.HostsKey, request.Host); err != nil {
 		return err
 	}
-	options := runsSettings(request)
+	options := settingsOfRun(request)
 	options.Drafts = map[string][]byte{file: editor.After()}
 	policy, err := settings.Load(options)
 	if err != nil {

@@ -32,20 +32,22 @@ and whatever it would otherwise ask about, so that no run waits for an answer.
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
+			p := newPrinter(cmd.OutOrStdout(), settings.Places{})
+			if args[0] == "off" {
+				store, err := openForPerson(cmd, stateFlag)
+				if err != nil {
+					return err
+				}
+				return errors.Join(comeBack(p, store), p.flush())
+			}
 			folder, err := stateFolder(stateFlag)
 			if err != nil {
 				return err
 			}
-			store, p := checkpoint.OpenState(folder), newPrinter(cmd.OutOrStdout(), settings.Places{})
-			switch args[0] {
-			case "on":
-				err = goAway(p, store)
-			case "off":
-				if err = needPerson(cmd); err == nil {
-					err = comeBack(p, approval.Store{StateDir: folder})
-				}
-			default:
-				p.awayStatus(store.Away())
+			if state := checkpoint.OpenState(folder); args[0] == "on" {
+				err = goAway(p, state)
+			} else {
+				p.awayStatus(state.Away())
 			}
 			return errors.Join(err, p.flush())
 		},
@@ -97,7 +99,8 @@ func comeBack(p *printer, store approval.Store) error {
 		case err != nil:
 			unreadable++
 		case record.Away && !record.Observed && record.Answer == "deny" && !record.Time.Before(since.Truncate(time.Millisecond)):
-			if held++; held == 1 {
+			held++
+			if held == 1 {
 				p.newline().add(plain, "Held back meanwhile:").newline()
 			}
 			p.record(record)

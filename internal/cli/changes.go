@@ -91,13 +91,10 @@ func findKeptRuns(stateFlag string) (kept keptRuns, err error) {
 		return keptRuns{}, err
 	}
 	kept.runs, kept.problems = throwaway.List(folder)
-	for i, run := range kept.runs {
-		if run.IsOf(kept.places.Project) {
-			copy(kept.runs[kept.ours+1:], kept.runs[kept.ours:i])
-			kept.runs[kept.ours] = run
-			kept.ours++
-		}
-	}
+	isOurs := func(run *throwaway.Run) bool { return run.IsOf(kept.places.Project) }
+	others := slices.DeleteFunc(slices.Clone(kept.runs), isOurs)
+	ours := slices.DeleteFunc(kept.runs, func(run *throwaway.Run) bool { return !isOurs(run) })
+	kept.runs, kept.ours = append(ours, others...), len(ours)
 	return kept, nil
 }
 
@@ -116,9 +113,7 @@ func (k keptRuns) choose(args []string) (*throwaway.Run, error) {
 
 func (p *printer) keptRuns(kept keptRuns) *printer {
 	const longestCommand = 60
-	for _, problem := range kept.problems {
-		p.add(yellow, "skipped: ").add(plain, problem.Error()).newline()
-	}
+	p.skipped(kept.problems)
 	if len(kept.runs) == 0 {
 		return p.add(plain, "No changes are kept.").newline()
 	}

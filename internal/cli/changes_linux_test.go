@@ -47,9 +47,7 @@ func (w keptWork) run(script string) string {
 		w.t.Fatal(err)
 	}
 	w.shell(run.Layers()[0].Upper, script)
-	if err := run.End(); err != nil {
-		w.t.Fatal(err)
-	}
+	run.End()
 	return run.ID
 }
 
@@ -233,7 +231,5 @@ func TestTheChangesCommands(t *testing.T) {
 	}
 	w.wicket(0, live.ID+`[^\n]*\(in use\)`, "changes")
 	w.wicket(2, `still in use`, "changes", "apply")
-	if err := live.End(); err != nil {
-		t.Fatal(err)
-	}
+	live.End()
 }

@@ -100,7 +100,8 @@ func wholeFolders(changes []*throwaway.Change) map[int]wholeFolder {
 		inRange := func() bool { return 0 <= i && i < len(changes) }
 		for inRange() {
 			whole, from := wholeFolder{folder: changes[i]}, i
-			if i += step; whole.folder.Kind != kind || !whole.folder.IsFolder() {
+			i += step
+			if whole.folder.Kind != kind || !whole.folder.IsFolder() {
 				continue
 			}
 			for prefix := whole.folder.Path + string(filepath.Separator); inRange() && strings.HasPrefix(changes[i].Path, prefix); i += step {
@@ -108,7 +109,8 @@ func wholeFolders(changes []*throwaway.Change) map[int]wholeFolder {
 					whole.files++
 				}
 			}
-			if whole.end = max(from, i-step) + 1; whole.files > longestListing {
+			whole.end = max(from, i-step) + 1
+			if whole.files > longestListing {
 				found[min(from, i-step)] = whole
 			}
 		}

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/wicket/wicket/internal/policy/settings"
 	"github.com/wicket/wicket/internal/sandbox/throwaway"
@@ -68,9 +67,8 @@ func reviewChanges(cmd *cobra.Command, run *throwaway.Run, hasFailed bool) error
 func (p *printer) keptForLater(cmd *cobra.Command, run *throwaway.Run) error {
 	arguments := run.ID
 	if flag := cmd.Flags().Lookup("state-dir"); flag != nil && flag.Changed {
-		folder, _ := filepath.Abs(flag.Value.String())     // the run was made there
-		quoted, _ := syntax.Quote(folder, syntax.LangBash) // fails only for a NUL
-		arguments += " --state-dir " + quoted
+		folder, _ := filepath.Abs(flag.Value.String()) // the run was made there
+		arguments = shellWords([]string{run.ID, "--state-dir", folder})
 	}
 	p.add(plain, "Nothing was applied. The changes are kept:").newline()
 	for _, action := range [...]string{"show", "apply", "discard"} {

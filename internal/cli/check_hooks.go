@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/wicket/wicket/internal/base/effect"
 	"github.com/wicket/wicket/internal/checkpoint"
 	"github.com/wicket/wicket/internal/checkpoint/hooks"
 	"github.com/wicket/wicket/internal/policy/decide"
@@ -140,8 +141,6 @@ func (p *printer) hook(report hooks.Report) {
 func oneLine(text []byte) string {
 	const maxBytes = 2000
 	var compact bytes.Buffer
-	if json.Compact(&compact, text) != nil || compact.Len() <= maxBytes {
-		return compact.String()
-	}
-	return strings.ToValidUTF8(compact.String()[:maxBytes], "") + "…"
+	_ = json.Compact(&compact, text) // no text gives an empty line
+	return effect.Truncate(compact.String(), maxBytes)
 }

@@ -63,7 +63,8 @@ func (p *printer) doctorReport(report *doctor.Report) error {
 			warnings++
 		}
 	}
-	switch p.newline(); {
+	p.newline()
+	switch {
 	case !report.InForce() && report.Observes:
 		p.add(red, "Wicket ONLY OBSERVES here. It blocks nothing.")
 	case !report.InForce():

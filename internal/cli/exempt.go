@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -30,14 +31,10 @@ It needs a terminal, and an agent's own attempt to run it is refused.`,
 		Example: "  wicket exempt\n  wicket exempt heroku",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := needPerson(cmd); err != nil {
-				return err
-			}
-			folder, err := stateFolder(stateFlag)
+			store, err := openForPerson(cmd, stateFlag)
 			if err != nil {
 				return err
 			}
-			store := approval.Store{StateDir: folder}
 			return settleHeld(newPrinter(cmd.OutOrStdout(), settings.Places{}), bufio.NewReader(cmd.InOrStdin()), store, args)
 		},
 	}
@@ -48,9 +45,7 @@ It needs a terminal, and an agent's own attempt to run it is refused.`,
 // settleHeld asks about the held tools of the servers, or of all if none is given.
 func settleHeld(p *printer, input *bufio.Reader, store approval.Store, servers []string) error {
 	tools, problems := store.HeldTools(time.Now())
-	for _, problem := range problems {
-		p.add(yellow, "skipped: ").add(plain, problem.Error()).newline()
-	}
+	p.skipped(problems)
 	byServer := map[string][]approval.HeldTool{}
 	for _, tool := range tools {
 		if server, _, _ := approval.SplitTool(tool.Name); len(servers) == 0 || slices.Contains(servers, server) {
@@ -76,8 +71,8 @@ func settleHeld(p *printer, input *bufio.Reader, store approval.Store, servers [
 	for _, name := range picked {
 		p.add(plain, "  "+name).newline()
 	}
-	if typed, err := confirm(p, input, "let these through from now on"); err != nil || !typed {
-		return errors.Join(err, p.add(plain, "Nothing was exempted.").newline().flush(), exitDeclined)
+	if err := confirm(p, input, "let these through from now on", "Nothing was exempted."); err != nil {
+		return err
 	}
 	return exemptTools(p, store, picked)
 }
@@ -123,15 +118,12 @@ func exemptTools(p *printer, store approval.Store, names []string) error {
 	if err != nil {
 		return err
 	}
-	editor, err := settings.Edit(places.UserFile())
-	for _, name := range names {
-		if err == nil {
-			err = editor.ExemptTool(name)
+	err = settings.Update(places.UserFile(), 0o600, func(editor *settings.Editor) (err error) {
+		for _, name := range names {
+			err = cmp.Or(err, editor.ExemptTool(name))
 		}
-	}
-	if err == nil {
-		err = editor.Save(0o600)
-	}
+		return err
+	})
 	if err != nil {
 		return fmt.Errorf("nothing was exempted: %w", err)
 	}

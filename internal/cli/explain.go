@@ -3,11 +3,12 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/wicket/wicket/internal/base/effect"
+	"github.com/wicket/wicket/internal/checkpoint"
+	"github.com/wicket/wicket/internal/checkpoint/journal"
 	"github.com/wicket/wicket/internal/policy/decide"
 	"github.com/wicket/wicket/internal/policy/settings"
 )
@@ -29,14 +30,14 @@ func (p *printer) explain(decision decide.Decision, policy *settings.Policy) err
 	}
 	findings, hidden := decision.Shown(), 0
 	if len(findings) > maxShownEffects {
-		slices.SortStableFunc(findings, func(a, b *decide.Finding) int { return int(a.Verdict) - int(b.Verdict) })
+		checkpoint.SortFindings(findings)
 		findings, hidden = findings[:maxShownEffects], len(findings)-maxShownEffects
 	}
 	if len(findings) > 0 {
 		p.newline()
 	}
 	for _, finding := range findings {
-		p.finding(finding)
+		p.effect(checkpoint.LoggedEffect(finding), decide.Chain(finding.Effect))
 	}
 	if hidden > 0 {
 		p.add(faint, fmt.Sprintf("  and %d more; --json lists them all", hidden)).newline()
@@ -53,19 +54,21 @@ func (p *printer) explain(decision decide.Decision, policy *settings.Policy) err
 	return p.flush()
 }
 
-func (p *printer) finding(finding *decide.Finding) {
+// effect writes one effect with its verdict. The chain says how the call leads to it, if that takes several steps.
+func (p *printer) effect(e journal.Effect, chain string) {
 	const indent = "                 "
-	e := finding.Effect
-	subject := e.Subject()
-	if e.Path != nil {
+	subject := e.Subject
+	if e.Kind == effect.Read.String() || e.Kind == effect.Write.String() || e.Kind == effect.Delete.String() {
 		subject = cmp.Or(strings.TrimSuffix(p.short(subject+"/"), "/"), ".")
 	}
-	p.add(verdictStyle[finding.Verdict], fmt.Sprintf("  %-5s", finding.Verdict)).add(plain, fmt.Sprintf("  %-8s", e.Kind))
+	p.add(decisionStyle(e.Decision), fmt.Sprintf("  %-5s", e.Decision)).add(plain, fmt.Sprintf("  %-8s", e.Kind))
 	p.add(bold, decide.Shorten(subject)).newline()
-	if e.Origin.Via != nil {
-		p.add(faint, indent+decide.Chain(e)).newline()
+	if len(e.Chain) > 1 {
+		p.add(faint, indent+chain).newline()
 	}
-	p.add(faint, indent+p.short(strings.TrimPrefix(finding.Explain(), subject+", so "))).newline()
+	if e.Reason != "" {
+		p.add(faint, indent+p.short(strings.TrimPrefix(e.Reason, e.Subject+", so "))).newline()
+	}
 }
 
 // mark shows the line of the command that holds the deciding part, and underlines that part.
@@ -80,10 +83,9 @@ func (p *printer) mark(command string, origin effect.Origin, look style) {
 	if len(before) > contextBytes {
 		before = "…" + strings.ToValidUTF8(before[len(before)-contextBytes:], "")
 	}
+	after = effect.Truncate(after, contextBytes)
 	if continues {
 		after = " …"
-	} else if len(after) > contextBytes {
-		after = strings.ToValidUTF8(after[:contextBytes], "") + "…"
 	}
 	before, part = effect.Printable(before), decide.Shorten(part)
 	p.newline().add(plain, "  "+before).add(look, part).add(plain, after).newline()

@@ -3,6 +3,7 @@ package cli
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -158,7 +159,8 @@ func (s *setup) planHook(scope adapter.Scope, policy *settings.Policy, offerSand
 	if scope == "" {
 		scope = adapter.UserScope
 		if hook := adapter.InForce(policy); hook != nil {
-			if s.hookNote = "the hook is installed already, at " + hook.Position.String(); policy.SandboxCommands == nil && confine.Supported() == nil {
+			s.hookNote = "the hook is installed already, at " + hook.Position.String()
+			if policy.SandboxCommands == nil && confine.Supported() == nil {
 				s.sandboxNote = "'wicket install --sandbox' would run shell commands in a sandbox, with far fewer questions"
 			}
 			return nil
@@ -218,9 +220,5 @@ func confirmChange(cmd *cobra.Command, p *printer, hint string) error {
 	} else if slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer))) {
 		return nil
 	}
-	p.add(plain, "Nothing was changed. "+hint).newline()
-	if err := p.flush(); err != nil {
-		return err
-	}
-	return exitStatus(1)
+	return cmp.Or(p.add(plain, "Nothing was changed. "+hint).newline().flush(), error(exitDeclined))
 }

@@ -54,7 +54,7 @@ func (p *printer) setup(change setup, asDiff bool) {
 		}
 	}
 	for _, warning := range slices.Concat(change.rules.Warnings, change.hook.Warnings) {
-		p.paragraph(yellow, "warning: ", "         ", p.short(warning))
+		p.warning(warning)
 	}
 	if count > 0 {
 		p.add(plain, "This adds "+counted(count, "rule")+" to "+p.short(change.rules.File)).newline()
@@ -63,16 +63,14 @@ func (p *printer) setup(change setup, asDiff bool) {
 		p.add(plain, "This installs Wicket's hook in "+p.short(change.hook.File)).newline()
 	}
 	if asDiff {
-		for line := range strings.Lines(changeDiff(change.rules.Change) + changeDiff(change.hook)) {
-			p.add(plain, strings.TrimRight(line, "\r\n")).newline()
-		}
+		p.settingsDiff(changeDiff(change.rules.Change) + changeDiff(change.hook))
 	}
 }
 
 // gitWarning warns if git would commit a local settings file.
 func (p *printer) gitWarning(file string) {
 	if warning := settings.GitWarning(file); warning != "" {
-		p.paragraph(yellow, "warning: ", "         ", p.short(warning))
+		p.warning(warning)
 	}
 }
 

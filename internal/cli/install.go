@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bytes"
-	"fmt"
 	"os"
 	"strings"
 
@@ -81,36 +80,39 @@ func addHookEditFlags(cmd *cobra.Command, options *adapter.InstallOptions) {
 }
 
 func (e hookEdit) report(cmd *cobra.Command, change adapter.Change, options *adapter.InstallOptions) error {
-	var result string
+	p := newPrinter(cmd.OutOrStdout(), settings.Places{})
 	switch {
 	case bytes.Equal(change.Before, change.After):
-		result = fmt.Sprintf("%s %s\n", e.unchanged, change.File)
+		p.add(plain, e.unchanged+" "+change.File).newline()
 	case options.DryRun:
-		result = fmt.Sprintf("%s %s\n%s", e.planned, change.File, changeDiff(change))
+		p.add(plain, e.planned+" "+change.File).newline().settingsDiff(changeDiff(change))
 	default:
-		result = fmt.Sprintf("%s %s\n", e.done, change.File)
-	}
-	if options.SendGate && !options.DryRun {
-		result += "The send gate is on.\n"
-	}
-	if options.Sandbox && !options.DryRun {
-		result += "From Claude Code's next start, its shell commands run in a sandbox.\n"
-	}
-	if change.Step != "" && !options.DryRun {
-		result += change.Step + "\nThen 'wicket doctor --client " + options.Client.Name + "' confirms that the hook is in force.\n"
-	}
-	if _, err := fmt.Fprint(cmd.OutOrStdout(), result); err != nil {
-		return err
-	}
-	if warning := settings.GitWarning(change.File); warning != "" && !options.DryRun && !bytes.Equal(change.Before, change.After) {
-		change.Warnings = append(change.Warnings, warning)
-	}
-	for _, warning := range change.Warnings {
-		if _, err := fmt.Fprintln(cmd.ErrOrStderr(), "wicket: warning:", warning); err != nil {
-			return err
+		p.add(plain, e.done+" "+change.File).newline()
+		if warning := settings.GitWarning(change.File); warning != "" {
+			change.Warnings = append(change.Warnings, warning)
 		}
 	}
-	return nil
+	if !options.DryRun {
+		p.nextSteps(change, options)
+	}
+	err := p.flush()
+	warn(cmd.ErrOrStderr(), change.Warnings...)
+	return err
+}
+
+func (p *printer) nextSteps(change adapter.Change, options *adapter.InstallOptions) {
+	if options.SendGate {
+		p.add(plain, "The send gate is on.").newline()
+	}
+	if options.Sandbox {
+		p.add(plain, "From Claude Code's next start, its shell commands run in a sandbox.").newline()
+	}
+	if change.Step != "" {
+		for line := range strings.SplitSeq(change.Step, "\n") {
+			p.add(plain, line).newline()
+		}
+		p.add(plain, "Then 'wicket doctor --client "+options.Client.Name+"' confirms that the hook is in force.").newline()
+	}
 }
 
 func changeDiff(change adapter.Change) string {
@@ -118,3 +120,6 @@ func changeDiff(change adapter.Change) string {
 	_, lines, _ := strings.Cut(string(diff.Diff(change.File, change.Before, change.File, change.After)), "\n")
 	return lines
 }
+
+// settingsDiff escapes the file's text, which a repository may have supplied.
+func (p *printer) settingsDiff(text string) { p.patch(strings.ReplaceAll(text, "\r\n", "\n"), false) }

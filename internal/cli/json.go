@@ -4,6 +4,7 @@ import (
 	"io"
 
 	"github.com/wicket/wicket/internal/base/object"
+	"github.com/wicket/wicket/internal/checkpoint"
 	"github.com/wicket/wicket/internal/checkpoint/journal"
 	"github.com/wicket/wicket/internal/policy/decide"
 	"github.com/wicket/wicket/internal/policy/settings"
@@ -45,11 +46,8 @@ func newDecisionJSON(decision decide.Decision, policy *settings.Policy) decision
 		Mode: decision.Mode, Runs: decision.Runs, Fix: decision.Fix, Effects: []effectJSON{},
 	}
 	for _, finding := range decision.Shown() {
-		e := finding.Effect
-		shown := effectJSON{
-			Kind: e.Kind.String(), Subject: e.Subject(), Chain: e.Origin.Chain(),
-			Decision: finding.Verdict.String(), Basis: finding.Basis.String(), Reason: finding.Explain(),
-		}
+		e := checkpoint.LoggedEffect(finding)
+		shown := effectJSON{Kind: e.Kind, Subject: e.Subject, Chain: e.Chain, Decision: e.Decision, Basis: finding.Basis.String(), Reason: e.Reason}
 		if r := finding.Rule; r != nil {
 			shown.Rule = &ruleJSON{List: r.List.String(), Text: r.Text, File: r.Source.Name, Line: r.Line}
 		}

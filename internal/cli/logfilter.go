@@ -104,6 +104,6 @@ func folderHolds(folder, path string) bool {
 
 func (f *logFilter) mentionedIn(r journal.Record) bool {
 	has := func(text string) bool { return strings.Contains(strings.ToLower(text), f.text) }
-	return has(r.Tool) || has(string(r.Input)) || has(recordSubject(r)) || has(r.Reason) ||
+	return has(r.Tool) || has(string(r.Input)) || has(r.Subject()) || has(r.Reason) ||
 		slices.ContainsFunc(r.Effects, func(e journal.Effect) bool { return has(e.Subject) })
 }

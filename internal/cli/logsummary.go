@@ -33,7 +33,8 @@ func newLogSummary() *logSummary {
 }
 
 func (s *logSummary) add(r journal.Record) {
-	if s.Calls++; s.Calls == 1 {
+	s.Calls++
+	if s.Calls == 1 {
 		s.First = r.Time
 	}
 	s.Last = r.Time

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/wicket/wicket/internal/base/effect"
 	"github.com/wicket/wicket/internal/checkpoint/adapter"
 	"github.com/wicket/wicket/internal/checkpoint/mcpproxy"
 	"github.com/wicket/wicket/internal/policy/settings"
@@ -63,9 +62,10 @@ func (o *mcpOptions) run(cmd *cobra.Command, args []string) error {
 	}
 	printWarnings(cmd.ErrOrStderr(), policy)
 	for _, problem := range policy.Broken {
-		fmt.Fprintln(cmd.ErrOrStderr(), "wicket: warning: every call needs a person until this is repaired:", effect.Printable(problem.String()))
+		warn(cmd.ErrOrStderr(), "every call needs a person until this is repaired: "+problem.String())
 	}
-	if o.Places.Project = policy.Places.Project; o.Places.State == "" {
+	o.Places.Project = policy.Places.Project
+	if o.Places.State == "" {
 		o.Places.State = adapter.StateFolder(policy)
 	}
 	proxy := mcpproxy.Options{Server: o.name, Machine: thisMachine(), Stdin: cmd.InOrStdin(), Stdout: cmd.OutOrStdout(), Stderr: cmd.ErrOrStderr()}
@@ -75,11 +75,7 @@ func (o *mcpOptions) run(cmd *cobra.Command, args []string) error {
 	if proxy.Dir, err = os.Getwd(); err != nil {
 		return err
 	}
-	status, err := mcpproxy.Run(proxy, args)
-	if err == nil && status != 0 {
-		return exitStatus(status)
-	}
-	return err
+	return endWith(mcpproxy.Run(proxy, args))
 }
 
 // resolveFolders expands "~", which no shell does in a client's configuration, and refuses a mistyped project, whose rules would be missing without a word.

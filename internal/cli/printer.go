@@ -1,10 +1,13 @@
 package cli
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/term"
 
@@ -76,4 +79,56 @@ func (p *printer) flush() error {
 	_, err := io.WriteString(p.output, p.text.String())
 	p.text.Reset()
 	return err
+}
+
+// pageWidth is fixed, so that a log reads like the terminal.
+const pageWidth = 100
+
+func width(text string) int { return utf8.RuneCountInString(effect.Printable(text)) }
+
+// paragraph wraps text at its blanks. The first line starts with label, and the others with indent.
+func (p *printer) paragraph(look style, label, indent, text string) *printer {
+	line := label
+	for i, word := range strings.Split(text, " ") {
+		switch {
+		case i == 0:
+			line += word
+		case width(line)+1+width(word) > pageWidth:
+			p.add(look, line).newline()
+			line = indent + word
+		default:
+			line += " " + word
+		}
+	}
+	return p.add(look, line).newline()
+}
+
+// counted writes a number with its noun, as in "2 files".
+func counted(number int, noun string) string {
+	if number != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(number) + " " + noun
+}
+
+func (p *printer) warning(text string) { p.paragraph(yellow, "warning: ", "         ", p.short(text)) }
+
+// skipped names the stored records that could not be read.
+func (p *printer) skipped(problems []error) {
+	for _, problem := range problems {
+		p.add(yellow, "skipped: ").add(plain, problem.Error()).newline()
+	}
+}
+
+// warn is for the standard error.
+func warn(output io.Writer, warnings ...string) {
+	for _, warning := range warnings {
+		_, _ = fmt.Fprintln(output, "wicket: warning:", effect.Printable(warning))
+	}
+}
+
+func printWarnings(output io.Writer, policy *settings.Policy) {
+	for _, warning := range policy.Warnings {
+		warn(output, warning.String())
+	}
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/base/effect"
-	"github.com/wicket/wicket/internal/base/object"
 	"github.com/wicket/wicket/internal/checkpoint/journal"
 	"github.com/wicket/wicket/internal/policy/decide"
 )
@@ -28,23 +27,13 @@ func decisionStyle(decision string) style {
 func (p *printer) record(r journal.Record) {
 	p.add(faint, r.Time.Local().Format("Jan 02 15:04:05")+"  "+r.ID+"  ").add(decisionStyle(r.Decision), fmt.Sprintf("%-5s", r.Decision))
 	p.add(bold, "  "+decide.Shorten(cmp.Or(r.Tool, "(unreadable call)")))
-	if subject := cmp.Or(recordSubject(r), r.Reason); subject != "" {
+	if subject := cmp.Or(r.Subject(), r.Reason); subject != "" {
 		p.add(plain, "  "+decide.Shorten(p.short(subject)))
 	}
 	if notes := recordNotes(r); len(notes) > 0 {
 		p.add(faint, "  ("+strings.Join(notes, ", ")+")")
 	}
 	p.newline()
-}
-
-// recordSubject is the command, path or URL of a call, or else its whole input.
-func recordSubject(r journal.Record) string {
-	input, _ := object.Parse(r.Input) // an input that is no object is shown as it is
-	if r.Tool == journal.SandboxTool {
-		r.Tool = "Bash"
-	}
-	subject, _ := input.Text(decide.SubjectField(r.Tool))
-	return cmp.Or(subject, string(r.Input))
 }
 
 // recordNotes says what the decision alone does not.
@@ -96,10 +85,10 @@ func (l *logProblems) add(err error) {
 // report warns of the lines skipped since the last report.
 func (l *logProblems) report(output io.Writer) error {
 	if l.damaged > 0 {
-		_, _ = fmt.Fprintf(output, "wicket: warning: skipped %s\n", counted(l.damaged, "damaged line"))
+		warn(output, "skipped "+counted(l.damaged, "damaged line"))
 	}
 	if l.later > 0 {
-		_, _ = fmt.Fprintf(output, "wicket: warning: skipped %s of a later format; a newer wicket reads it\n", counted(l.later, "record"))
+		warn(output, "skipped "+counted(l.later, "record")+" of a later format; a newer wicket reads it")
 	}
 	l.damaged, l.later = 0, 0
 	return l.failure

@@ -90,10 +90,10 @@ func (o *replayOptions) run(cmd *cobra.Command, paths []string) error {
 	}
 	if compares {
 		for _, text := range r.Changed.Unmet() {
-			warn(cmd, "no settings hold the rule "+text+"; --without takes it as it is written there")
+			warnMasked(cmd, "no settings hold the rule "+text+"; --without takes it as it is written there")
 		}
 	}
-	warn(cmd, summary.Warnings...)
+	warnMasked(cmd, summary.Warnings...)
 	return view.finish(&summary, skipped)
 }
 

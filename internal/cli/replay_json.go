@@ -63,7 +63,8 @@ func (v *replayJSON) call(j *replay.Judged) error {
 		shown.Before = j.Before.Verdict.String()
 	}
 	text := bytes.NewBufferString(",")
-	if v.listed++; v.listed == 1 {
+	v.listed++
+	if v.listed == 1 {
 		text = bytes.NewBufferString(v.opening())
 	}
 	if err := writeJSON(text, shown); err != nil {
@@ -81,7 +82,8 @@ func (v *replayJSON) finish(s *replay.Summary, skipped replay.Skipped) error {
 	}
 	for _, verdict := range verdictsShown {
 		before, after := s.Count(verdict)
-		if sums.Decisions[verdict.String()] = after; v.compares {
+		sums.Decisions[verdict.String()] = after
+		if v.compares {
 			sums.Before[verdict.String()] = before
 		}
 	}

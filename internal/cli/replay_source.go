@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/wicket/wicket/internal/base/effect"
 	"github.com/wicket/wicket/internal/checkpoint/adapter"
 	"github.com/wicket/wicket/internal/cli/replay"
 	"github.com/wicket/wicket/internal/policy/settings"
@@ -131,7 +130,8 @@ func newProgress(output io.Writer) *progress {
 }
 
 func (p *progress) step() {
-	if p.calls++; p.output != nil && !time.Now().Before(p.due) {
+	p.calls++
+	if p.output != nil && !time.Now().Before(p.due) {
 		_, _ = fmt.Fprintf(p.output, "\rJudged %s…", counted(p.calls, "call"))
 		p.due, p.isShown = time.Now().Add(progressInterval), true
 	}
@@ -164,16 +164,17 @@ func (p *progress) run(cmd *cobra.Command, r replay.Replay, use func(*replay.Jud
 	}
 	_ = (&logProblems{damaged: skipped.Damaged, later: skipped.Later}).report(cmd.ErrOrStderr()) // it holds no failure
 	if skipped.TooLong > 0 {
-		warn(cmd, fmt.Sprintf("skipped %s over the limit of %d MiB", counted(skipped.TooLong, "line"), replay.MaxLineBytes>>20))
+		warnMasked(cmd, fmt.Sprintf("skipped %s over the limit of %d MiB", counted(skipped.TooLong, "line"), replay.MaxLineBytes>>20))
 	}
 	if skipped.Failure != nil {
-		warn(cmd, fmt.Sprintf("skipped %s that cannot be read: %v", counted(skipped.Unreadable, "path"), skipped.Failure))
+		warnMasked(cmd, fmt.Sprintf("skipped %s that cannot be read: %v", counted(skipped.Unreadable, "path"), skipped.Failure))
 	}
 	return skipped, nil
 }
 
-func warn(cmd *cobra.Command, warnings ...string) {
+// warnMasked is for warnings that may quote a rule or a recorded call.
+func warnMasked(cmd *cobra.Command, warnings ...string) {
 	for _, warning := range warnings {
-		_, _ = fmt.Fprintln(cmd.ErrOrStderr(), "wicket: warning:", effect.Printable(replay.Mask(warning)))
+		warn(cmd.ErrOrStderr(), replay.Mask(warning))
 	}
 }

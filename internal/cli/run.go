@@ -3,7 +3,6 @@ package cli
 import (
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -12,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/wicket/wicket/internal/base/effect"
 	"github.com/wicket/wicket/internal/base/system"
 	"github.com/wicket/wicket/internal/checkpoint/adapter"
 	"github.com/wicket/wicket/internal/policy/settings"
@@ -79,6 +77,14 @@ The exit status is the command's. It is 125 if there is no sandbox, in which cas
 	return cmd
 }
 
+// endWith passes on the status of a program that Wicket has run.
+func endWith(status int, err error) error {
+	if err == nil && status != 0 {
+		return exitStatus(status)
+	}
+	return err
+}
+
 func asRunFailure(err error) error {
 	if err == nil || errors.As(err, new(exitStatus)) {
 		return err
@@ -122,15 +128,10 @@ func (o *runOptions) run(cmd *cobra.Command, args []string) error {
 		o.hosts.Close()
 	}
 	if o.kept != nil {
-		if endErr := o.kept.End(); endErr != nil {
-			return errors.Join(err, endErr)
-		}
+		o.kept.End()
 		err = errors.Join(err, reviewChanges(cmd, o.kept, err != nil))
 	}
-	if err == nil && status != 0 {
-		return exitStatus(status)
-	}
-	return err
+	return endWith(status, err)
 }
 
 func (o *runOptions) plan(makePlan func(*settings.Policy, plan.Request) (*plan.Plan, error)) (*plan.Plan, error) {
@@ -165,13 +166,12 @@ func (o *runOptions) prepare() (setup confine.Setup, err error) {
 	if setup.Plan, err = o.plan(plan.Prepare); err != nil {
 		return setup, err
 	}
-	if o.places = setup.Places; !system.InSandbox() {
+	o.places = setup.Places
+	if !system.InSandbox() {
 		o.hosts = &newhost.Requests{Run: strings.ToLower(rand.Text()), Policy: followSettings(settings.Options{Places: o.places, Flags: o.Flags})}
 		setup.Hosts = o.hosts
 	}
-	for _, warning := range setup.Warnings() {
-		_, _ = fmt.Fprintln(os.Stderr, "wicket: warning:", effect.Printable(warning))
-	}
+	warn(os.Stderr, setup.Warnings()...)
 	if !o.Throwaway {
 		return setup, nil
 	}

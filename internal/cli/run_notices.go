@@ -88,7 +88,7 @@ func logRefusal(places settings.Places, session, command string, notice confine.
 		return
 	}
 	record := journal.Record{
-		Project: places.Project, Session: session, Tool: journal.SandboxTool, Input: []byte(`{"command":` + object.Quote(strings.ToValidUTF8(command, "?")) + `}`),
+		Project: places.Project, Session: session, Tool: journal.SandboxTool, Input: object.Of("command", strings.ToValidUTF8(command, "?")).JSON(),
 		Decision: decide.Deny.String(), Answer: string(checkpoint.ReplyDeny), Basis: "sandbox", Reason: notice.Text,
 	}
 	if notice.Subject != "" && !notice.IsDenied {

@@ -122,7 +122,7 @@ func (o *suggestOptions) find(cmd *cobra.Command, r replay.Replay, policy *setti
 	if err != nil {
 		return found, err
 	}
-	warn(cmd, summary.Warnings...)
+	warnMasked(cmd, summary.Warnings...)
 	if found.Result, err = suggester.Result(o.limits, r.Current); err != nil {
 		return found, err
 	}
@@ -183,9 +183,10 @@ func (o *suggestOptions) change(cmd *cobra.Command, p *printer, found suggestion
 	if err := found.edit(editor); err != nil {
 		return err
 	}
-	p.newline().maskedDiff(adapter.Change{File: p.short(path), Before: editor.Before(), After: editor.After()})
+	change := adapter.Change{File: p.short(path), Before: editor.Before(), After: editor.After()}
+	p.newline().settingsDiff(replay.Mask(changeDiff(change))) // the lines around a change may hold secrets
 	for _, warning := range pack.Warnings(editor, layer, policy) {
-		p.paragraph(yellow, "warning: ", "         ", p.short(warning))
+		p.warning(warning)
 	}
 	if o.yes {
 		err = p.flush()

@@ -2,10 +2,8 @@ package cli
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/wicket/wicket/internal/checkpoint/adapter"
-	"github.com/wicket/wicket/internal/cli/replay"
 	"github.com/wicket/wicket/internal/cli/suggest"
 	"github.com/wicket/wicket/internal/policy/decide"
 )
@@ -76,9 +74,4 @@ func (p *printer) proposal(proposal suggest.Proposal) {
 		p.paragraph(yellow, "  risk   ", suggestionIndent, proposal.Risk)
 	}
 	p.ruleRow("  ask    ", proposal.Fences)
-}
-
-// maskedDiff shows a change without the secrets in the lines around it.
-func (p *printer) maskedDiff(change adapter.Change) {
-	p.patch(strings.ReplaceAll(replay.Mask(changeDiff(change)), "\r\n", "\n"), false)
 }

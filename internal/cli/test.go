@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/wicket/wicket/internal/checkpoint"
+	"github.com/wicket/wicket/internal/checkpoint/hooks"
 	"github.com/wicket/wicket/internal/cli/expect"
 	"github.com/wicket/wicket/internal/policy/decide"
 	"github.com/wicket/wicket/internal/policy/settings"
@@ -134,7 +137,8 @@ func decideCase(policy *settings.Policy, c expect.Case) (decide.Decision, error)
 		}
 		c.Call.Agents = []decide.Agent{{Agent: agent}}
 	}
-	decision := decide.Decide(policy, c.Call, thisMachine())
+	pipeline := checkpoint.Pipeline{Machine: thisMachine(), Load: checkpoint.Fixed(policy), IgnoresAway: true}
+	decision := pipeline.Run(context.Background(), checkpoint.Request{Call: hooks.Call{Call: c.Call}}).Decision
 	if decision.Basis == decide.Error {
 		return decision, errors.New(decision.Reason)
 	}

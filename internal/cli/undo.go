@@ -14,7 +14,6 @@ import (
 
 	"github.com/wicket/wicket/internal/base/disk"
 	"github.com/wicket/wicket/internal/base/system"
-	"github.com/wicket/wicket/internal/checkpoint/adapter"
 	"github.com/wicket/wicket/internal/checkpoint/snapshot"
 	"github.com/wicket/wicket/internal/policy/settings"
 )
@@ -95,11 +94,9 @@ func (o *undoOptions) open(cmd *cobra.Command) (*snapshot.History, error) {
 	if err != nil {
 		return nil, err
 	}
-	state := adapter.StateFolder(policy)
-	if o.stateFlag != "" {
-		if state, err = filepath.Abs(o.stateFlag); err != nil {
-			return nil, err
-		}
+	state, err := stateFolder(o.stateFlag)
+	if err != nil {
+		return nil, err
 	}
 	dir, err := os.Getwd()
 	if err != nil {
@@ -209,7 +206,7 @@ func (o *undoOptions) undo(cmd *cobra.Command, history *snapshot.History, ids []
 }
 
 func statusOf(undo snapshot.Undo, failures []error) error {
-	if len(failures) > 0 || slices.ContainsFunc(undo.Changes, func(c snapshot.Change) bool { return c.Unheld != "" }) {
+	if len(failures) > 0 || slices.ContainsFunc(undo.Changes, func(c snapshot.Change) bool { return c.NotHeld != "" }) {
 		return exitNotUndone
 	}
 	return nil

@@ -62,7 +62,8 @@ func (o *undoOptions) list(output io.Writer, history *snapshot.History, paths sn
 		if err == nil && len(paths) == 0 {
 			moves, err = snapshot.Moves(s, after)
 		}
-		if after = s; err != nil {
+		after = s
+		if err != nil {
 			report(fmt.Errorf("what changed after %s is not known: %w", s.ID, err))
 		} else if len(paths) > 0 && len(changes) == 0 {
 			continue
@@ -72,7 +73,8 @@ func (o *undoOptions) list(output io.Writer, history *snapshot.History, paths sn
 		} else {
 			err = p.listedSnapshot(s, changes, moves).flush()
 		}
-		if shown++; err != nil || shown == o.limit {
+		shown++
+		if err != nil || shown == o.limit {
 			return err
 		}
 	}
@@ -82,7 +84,7 @@ func (o *undoOptions) list(output io.Writer, history *snapshot.History, paths sn
 func newSnapshotJSON(s *snapshot.Snapshot, changes []snapshot.Change, moves []snapshot.Move) snapshotJSON {
 	line := snapshotJSON{ID: s.ID, Time: s.Time, Command: s.Command, Sandboxed: s.Sandboxed, Changes: []changeJSON{}, Refs: []moveJSON{}}
 	for _, c := range changes {
-		line.Changes = append(line.Changes, changeJSON{Path: strings.ToValidUTF8(changedPath(c), "\uFFFD"), Kind: c.Kind, NotHeld: c.Unheld})
+		line.Changes = append(line.Changes, changeJSON{Path: strings.ToValidUTF8(changedPath(c), "\uFFFD"), Kind: c.Kind, NotHeld: c.NotHeld})
 	}
 	for _, m := range moves {
 		line.Refs = append(line.Refs, moveJSON{Name: m.What, Kind: moveKind(m), Commit: m.Commit})
@@ -118,7 +120,7 @@ func (p *printer) changedPaths(changes []snapshot.Change, limit int, label func(
 	}
 	files := map[key]int{}
 	for _, c := range changes {
-		if c.IsFolder && c.Kind != snapshot.ModeChanged && c.Unheld == "" {
+		if c.IsFolder && c.Kind != snapshot.ModeChanged && c.NotHeld == "" {
 			files[key{c.Kind, c.Path}] = 0
 		}
 	}
@@ -131,7 +133,7 @@ func (p *printer) changedPaths(changes []snapshot.Change, limit int, label func(
 		return key{}, false
 	}
 	for _, c := range changes {
-		if folder, ok := outermost(c); ok && !c.IsFolder && c.Unheld == "" {
+		if folder, ok := outermost(c); ok && !c.IsFolder && c.NotHeld == "" {
 			files[folder]++
 		}
 	}
@@ -143,13 +145,15 @@ func (p *printer) changedPaths(changes []snapshot.Change, limit int, label func(
 			own := files[key{c.Kind, c.Path}]
 			isSummed := isInside && files[folder] > fewFiles
 			isSpelledOut := c.IsFolder && 0 < own && own <= fewFiles
-			if c.Kind != kind || c.Unheld != "" || isSummed || isSpelledOut || c.IsFolder && isInside {
+			if c.Kind != kind || c.NotHeld != "" || isSummed || isSpelledOut || c.IsFolder && isInside {
 				continue
 			}
-			if count++; count > limit {
+			count++
+			if count > limit {
 				continue
 			}
-			if p.add(plain, fmt.Sprintf("  %-10s%s", label(kind), changedPath(c))); own > 0 {
+			p.add(plain, fmt.Sprintf("  %-10s%s", label(kind), changedPath(c)))
+			if own > 0 {
 				p.add(faint, "  "+counted(own, "file"))
 			}
 			p.newline()
@@ -159,8 +163,8 @@ func (p *printer) changedPaths(changes []snapshot.Change, limit int, label func(
 		}
 	}
 	for _, c := range changes {
-		if c.Unheld != "" {
-			p.add(red, "  not held  ").add(plain, changedPath(c)).add(faint, "  "+c.Unheld).newline()
+		if c.NotHeld != "" {
+			p.add(red, "  not held  ").add(plain, changedPath(c)).add(faint, "  "+c.NotHeld).newline()
 		}
 	}
 }

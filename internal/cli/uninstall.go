@@ -73,7 +73,7 @@ func uninstallAll(cmd *cobra.Command, options adapter.InstallOptions, edit hookE
 		text += "The state folder stays: " + effect.Printable(state) + "\nIt holds the log, and may hold the only copy of work that Wicket saved. Look before you delete it.\n"
 	}
 	_, err = fmt.Fprint(cmd.OutOrStdout(), text)
-	warn(cmd, remaining...)
+	warnMasked(cmd, remaining...)
 	if err = errors.Join(failure, err); err == nil && len(remaining) > 0 {
 		return exitFindings
 	}

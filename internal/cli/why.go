@@ -106,7 +106,7 @@ func (o *whyOptions) show(cmd *cobra.Command, record journal.Record) error {
 // explainRecord writes a stored decision in the look of explain.
 func (p *printer) explainRecord(r journal.Record) error {
 	p.add(decisionStyle(r.Decision), r.Decision).add(plain, "  "+p.short(r.Reason)).newline()
-	if subject := recordSubject(r); subject != "" {
+	if subject := r.Subject(); subject != "" {
 		p.newline()
 		for line := range strings.Lines(subject) {
 			p.add(plain, "  "+strings.TrimSuffix(line, "\n")).newline()
@@ -116,7 +116,11 @@ func (p *printer) explainRecord(r journal.Record) error {
 		p.newline()
 	}
 	for _, e := range r.Effects {
-		p.storedEffect(e)
+		steps := make([]string, len(e.Chain))
+		for i, step := range e.Chain {
+			steps[i] = decide.Shorten(step)
+		}
+		p.effect(e, strings.Join(steps, " → "))
 	}
 	if r.MoreEffects > 0 {
 		p.add(faint, fmt.Sprintf("  and %d more, which the log does not keep", r.MoreEffects)).newline()
@@ -136,26 +140,6 @@ func (p *printer) explainRecord(r journal.Record) error {
 		}
 	}
 	return p.flush()
-}
-
-func (p *printer) storedEffect(e journal.Effect) {
-	const indent = "                 "
-	subject := e.Subject
-	if e.Kind == "read" || e.Kind == "write" || e.Kind == "delete" {
-		subject = cmp.Or(strings.TrimSuffix(p.short(subject+"/"), "/"), ".")
-	}
-	p.add(decisionStyle(e.Decision), fmt.Sprintf("  %-5s", e.Decision)).add(plain, fmt.Sprintf("  %-8s", e.Kind))
-	p.add(bold, decide.Shorten(subject)).newline()
-	if len(e.Chain) > 1 {
-		steps := make([]string, len(e.Chain))
-		for i, step := range e.Chain {
-			steps[i] = decide.Shorten(step)
-		}
-		p.add(faint, indent+strings.Join(steps, " → ")).newline()
-	}
-	if e.Reason != "" {
-		p.add(faint, indent+p.short(strings.TrimPrefix(e.Reason, e.Subject+", so "))).newline()
-	}
 }
 
 var answerOutcomes = [...][2]string{
@@ -182,7 +166,8 @@ func recordOutcome(r journal.Record) string {
 	if r.Observed {
 		outcome = "only observed; it would have " + outcome
 	}
-	if outcome = "Wicket " + outcome; r.Gate != "" {
+	outcome = "Wicket " + outcome
+	if r.Gate != "" {
 		outcome += "; approval: " + r.Gate
 	}
 	if r.Away && r.Gate != "away" {

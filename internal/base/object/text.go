@@ -25,15 +25,13 @@ func Unquote(quoted []byte) string {
 
 // Line writes a value as one line of JSON that is safe to print: what a terminal would obey or hide is escaped.
 func Line[T any](value T) ([]byte, error) {
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
+	encoded, err := Encode(value)
+	if err != nil {
 		return nil, err
 	}
-	line := make([]byte, 0, encoded.Len())
+	line := make([]byte, 0, len(encoded))
 	// Outside its strings JSON is ASCII.
-	for _, char := range encoded.String() {
+	for _, char := range string(encoded) {
 		if char < unicode.MaxASCII || unicode.IsPrint(char) {
 			line = utf8.AppendRune(line, char)
 			continue
@@ -50,4 +48,21 @@ func Line[T any](value T) ([]byte, error) {
 func Sorted(data []byte) ([]byte, error) {
 	return jsontext.AppendFormat(nil, data, jsontext.ReorderRawObjects(true), jsontext.PreserveRawStrings(false),
 		jsontext.AllowInvalidUTF8(true), jsontext.EscapeForHTML(true), jsontext.EscapeForJS(true))
+}
+
+// Encode writes a value as one line of JSON. It leaves <, > and & as they are, since a script may look for them in the raw text.
+func Encode[T any](value T) ([]byte, error) {
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return encoded.Bytes(), err
+}
+
+// Equal reports whether two texts are the same JSON value, whatever their layout and the order of their keys.
+// A text that Sorted refuses equals none.
+func Equal(a, b []byte) bool {
+	sortedA, errA := Sorted(a)
+	sortedB, errB := Sorted(b)
+	return errA == nil && errB == nil && bytes.Equal(sortedA, sortedB)
 }

@@ -45,7 +45,7 @@ func enforcing(policy *settings.Policy, event string) *settings.Hook {
 func claudeInstalled(a *Adapter, policy *settings.Policy) (entries []Installed) {
 	for _, hook := range policy.Hooks {
 		if hook.Event == PreToolUse && hook.IsWicket() {
-			entries = append(entries, Installed{Handler: settings.Handler{Hook: hook}, Fix: a.Reinstall(hook.Layer), Skipped: whyClaudeSkips(policy, hook)})
+			entries = append(entries, Installed{Handler: settings.Handler{Hook: hook}, Fix: a.reinstall(hook.Layer), Skipped: whyClaudeSkips(policy, hook)})
 		}
 	}
 	for _, planned := range policy.PlanHooks(PreToolUse, nil).Hooks {
@@ -109,7 +109,7 @@ func checkClaudeRisks(d *Diagnosis) {
 
 // checkClaudeDurability looks at whether a working hook would stay so.
 func checkClaudeDurability(d *Diagnosis) {
-	fix := d.Client.Reinstall(d.Working[0].Layer)
+	fix := d.Client.reinstall(d.Working[0].Layer)
 	if !slices.ContainsFunc(d.Working, func(hook settings.Hook) bool { return hook.BlocksOnFailure }) {
 		d.Add(Warn, `the hook lacks "onFailure": "block", so a call can go ahead when the hook fails or times out`, fix)
 	}

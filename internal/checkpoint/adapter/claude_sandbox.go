@@ -63,15 +63,10 @@ func WhyNoSandbox(policy *settings.Policy) string {
 }
 
 // Rewrite is the answer that has the client run the wrapper. It holds no decision, so it ends in a question if another hook's rewrite wins.
-func (w Wrapper) Rewrite(input object.Object, ticket, label string) (string, error) {
-	var fields map[string]json.RawMessage
-	if err := json.Unmarshal(input.JSON(), &fields); err != nil {
-		return "", err
-	}
+func (w Wrapper) Rewrite(input object.Object, ticket, label string) string {
 	command := shellText([]string{string(w), decide.WrapperCommand, ticket}) + " '" + strings.ReplaceAll(label, "'", `'\''`) + "'"
-	fields["command"] = json.RawMessage(object.Quote(command))
-	updated, err := json.Marshal(fields)
-	return `{"hookSpecificOutput":{"hookEventName":"PreToolUse","updatedInput":` + string(updated) + "}}\n", err
+	updated := input.Edited(map[string][]byte{"command": []byte(object.Quote(command))})
+	return `{"hookSpecificOutput":{"hookEventName":"PreToolUse","updatedInput":` + string(updated) + "}}\n"
 }
 
 // KeepFolder has the session's shells follow a cd that happens inside, by a function with the wrapper's name.

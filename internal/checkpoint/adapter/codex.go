@@ -193,9 +193,6 @@ func codexHash(entry Installed) string {
 	if entry.HasMatcher {
 		identity["matcher"] = entry.Matcher
 	}
-	var compact bytes.Buffer
-	encoder := json.NewEncoder(&compact)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(identity) // what came from JSON can be written as JSON
-	return fmt.Sprintf("sha256:%x", sha256.Sum256(bytes.TrimSpace(compact.Bytes())))
+	compact, _ := object.Encode(identity) // what came from JSON can be written as JSON
+	return fmt.Sprintf("sha256:%x", sha256.Sum256(bytes.TrimSpace(compact)))
 }

@@ -2,7 +2,6 @@ package adapter
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -14,6 +13,7 @@ import (
 	"github.com/wicket/wicket/internal/base/object"
 	"github.com/wicket/wicket/internal/base/system"
 	"github.com/wicket/wicket/internal/checkpoint"
+	"github.com/wicket/wicket/internal/checkpoint/approval"
 	"github.com/wicket/wicket/internal/policy/client"
 	"github.com/wicket/wicket/internal/policy/decide"
 	"github.com/wicket/wicket/internal/policy/settings"
@@ -96,36 +96,16 @@ func readCopilotSearch(t *translation) error {
 
 // isAskedAlready reports whether another of Wicket's hooks has put this very question about this try.
 // Copilot runs its own hook and the one in a project's Claude Code settings, and prompts for each that asks.
-// Whatever goes wrong here, the person is asked once more.
 func isAskedAlready(payload Payload, outcome checkpoint.Outcome) bool {
-	policy, hook := outcome.Policy, outcome.Approval.Entrance
+	policy := outcome.Policy
 	if payload.ToolUseID == "" || len(payload.Client.borrowedEntries(policy)) == 0 || system.InSandbox() {
 		return false
 	}
 	if own, _ := payload.Client.Installed(policy); len(own) == 0 {
 		return false
 	}
-	folder := filepath.Join(policy.Places.State, "questions")
-	identity := fmt.Sprintf("%q %q %s", payload.ToolUseID, outcome.Reason, payload.Call.Input.JSON())
-	mark := filepath.Join(folder, fmt.Sprintf("%x.v1", sha256.Sum256([]byte(identity))))
-	if asker, err := os.ReadFile(mark); err == nil {
-		return len(asker) > 0 && string(asker) != hook && os.Remove(mark) == nil
-	}
-	removeOldMarks(folder)
-	if os.MkdirAll(folder, 0o700) == nil {
-		_ = os.WriteFile(mark, []byte(hook), 0o600)
-	}
-	return false
-}
-
-// removeOldMarks clears away what declined questions leave behind.
-func removeOldMarks(folder string) {
-	marks, _ := os.ReadDir(folder)
-	for _, mark := range marks {
-		if info, err := mark.Info(); err == nil && time.Since(info.ModTime()) > 24*time.Hour {
-			_ = os.Remove(filepath.Join(folder, mark.Name()))
-		}
-	}
+	question := fmt.Sprintf("%q %q %s", payload.ToolUseID, outcome.Reason, payload.Call.Input.JSON())
+	return approval.Store{StateDir: policy.Places.State}.IsAskedAlready(question, outcome.Approval.Entrance, time.Now())
 }
 
 // copilotSettings is the part of Copilot's files that bears on hooks.

@@ -85,7 +85,7 @@ func readCursor(payload *Payload, fields object.Object) error {
 	}
 	payload.sessionDir = roots[0]
 	payload.otherRoots = slices.DeleteFunc(roots, func(root string) bool { return root == payload.Project() })
-	if strings.HasPrefix(payload.Call.Tool, mcpName(unnamedServer, "")) {
+	if strings.HasPrefix(payload.Call.Tool, client.MCPName(unnamedServer, "")) {
 		payload.Call.Translated.UnnamedServer = unnamedServer
 		if payload.dialect.event != cursorMCPEvent && hasCursorMCPHook(payload) {
 			payload.Event = Postponed
@@ -108,7 +108,7 @@ func cursorMCPNames(name string, payload object.Object) ([]string, error) {
 		return nil, nil
 	}
 	server, err := payload.Text("mcp_server_name")
-	return []string{mcpName(cmp.Or(server, unnamedServer), tool)}, err
+	return []string{client.MCPName(cmp.Or(server, unnamedServer), tool)}, err
 }
 
 // hasCursorMCPHook reports whether Wicket will see an MCP call again, with its server. Judging both would take two approvals.

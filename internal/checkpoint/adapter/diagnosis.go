@@ -66,7 +66,7 @@ func (d *Diagnosis) FindHooks() []Installed {
 		d.Add(Warn, problem.Error(), "correct the file")
 	}
 	if len(entries) == 0 {
-		d.Add(Fail, cmp.Or(a.notInstalled, "no file of "+a.Title+" that can be read has Wicket's hook"), a.Reinstall(settings.User))
+		d.Add(Fail, cmp.Or(a.notInstalled, "no file of "+a.Title+" that can be read has Wicket's hook"), a.reinstall(settings.User))
 	}
 	return entries
 }
@@ -87,7 +87,7 @@ func (d *Diagnosis) CheckRisks() {
 	}
 	for _, hook := range d.Working {
 		if !hook.BlocksOnFailure {
-			d.Add(Warn, "a call can go ahead when that hook fails", d.Client.Reinstall(hook.Layer))
+			d.Add(Warn, "a call can go ahead when that hook fails", d.Client.reinstall(hook.Layer))
 		}
 	}
 	for _, problem := range d.Policy.Broken {

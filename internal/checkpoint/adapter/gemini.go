@@ -69,7 +69,7 @@ func geminiMCPNames(name string, payload object.Object) ([]string, error) {
 	if server == "" || tool == "" {
 		return nil, errors.New("mcp_context lacks server_name or tool_name")
 	}
-	return []string{mcpName(server, tool)}, nil
+	return []string{client.MCPName(server, tool)}, nil
 }
 
 // geminiPaths follows Gemini's repairs of a path: it drops a leading @, takes a file: URL, and decodes %XX at each of several steps.

@@ -76,10 +76,10 @@ func (s Scope) File(places settings.Places) (string, settings.Layer, fs.FileMode
 
 const managedInstall = "'sudo wicket install --scope managed'"
 
-// Reinstall tells a person how to install the hook in a layer.
-func (a *Adapter) Reinstall(layer settings.Layer) string {
+// reinstall tells a person how to install the hook in a layer.
+func (a *Adapter) reinstall(layer settings.Layer) string {
 	if layer == settings.CommandLine {
-		return "remove the entry, and " + a.Reinstall(settings.User)
+		return "remove the entry, and " + a.reinstall(settings.User)
 	}
 	return "run '" + a.commandFor("install", Scope(layer.String())) + "'"
 }
@@ -162,10 +162,7 @@ func (o InstallOptions) setHooks(wanted []settings.Entry) (Change, error) {
 	if err != nil {
 		return Change{}, err
 	}
-	file := policyFile
-	if !a.Native {
-		file = a.hookFile(layer, o.Places)
-	}
+	file := a.hookFile(layer, o.Places)
 	if a.plugin != "" {
 		return o.setPlugin(file, policyFile, mode, len(wanted) > 0)
 	}
@@ -257,7 +254,7 @@ func (o InstallOptions) hookArgv() []string {
 		argv = append(argv, "--config-dir", o.Places.Config, "--state-dir", o.Places.State)
 	}
 	if o.Observe {
-		argv = append(argv, ObserveFlag)
+		argv = append(argv, observeFlag)
 	} else if o.Client.Hook.ShowsArguments {
 		argv = append(argv, "--"+settings.AdviceFlag, o.adviceIfMissing(argv[0]))
 	}
@@ -273,11 +270,7 @@ func (o InstallOptions) entries(argv []string) (entries []settings.Entry) {
 	}
 	command := `"command":` + object.Quote(shellText(argv)+form.BlockingSuffix)
 	if form.ProgramKey != "" {
-		quoted := make([]string, len(argv))
-		for i, word := range argv {
-			quoted[i] = object.Quote(word)
-		}
-		command = fmt.Sprintf(`%q:%s,"args":[%s]`, form.ProgramKey, quoted[0], strings.Join(quoted[1:], ","))
+		command = fmt.Sprintf(`%q:%s,"args":%s`, form.ProgramKey, object.Quote(argv[0]), jsonList(argv[1:], ","))
 	}
 	members := append([]string{`"type":"command"`, command}, form.Members...)
 	if form.BlockingMember != "" {
@@ -290,6 +283,14 @@ func (o InstallOptions) entries(argv []string) (entries []settings.Entry) {
 		entries = append(entries, settings.Entry{Event: event, Matcher: form.Matcher, Flat: form.Flat, Handler: "{" + strings.Join(members, ",") + "}"})
 	}
 	return entries
+}
+
+func jsonList(words []string, separator string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = object.Quote(word)
+	}
+	return "[" + strings.Join(quoted, separator) + "]"
 }
 
 // shellText quotes words for sh and fish. No name follows a "$", since Gemini expands variables in its settings.

@@ -40,7 +40,8 @@ func (a *Adapter) Installed(policy *settings.Policy) (entries []Installed, probl
 			}
 			seen = append(seen, name)
 			found, err := a.installedIn(name, layer)
-			if entries = append(entries, found...); err != nil {
+			entries = append(entries, found...)
+			if err != nil {
 				problems = append(problems, err)
 			}
 		}
@@ -60,7 +61,7 @@ func (a *Adapter) installedIn(name string, layer settings.Layer) (entries []Inst
 		if handler.Event != a.Hook.Events[0] || !handler.IsWicket() || handler.IsFlat && !a.Hook.Flat {
 			continue
 		}
-		entry := Installed{Handler: handler, Fix: a.Reinstall(layer), file: file}
+		entry := Installed{Handler: handler, Fix: a.reinstall(layer), file: file}
 		entry.Layer = layer
 		if a.Hook.BlockingMember == "" {
 			entry.BlocksOnFailure = strings.HasSuffix(entry.Command, a.Hook.BlockingSuffix)
@@ -79,9 +80,13 @@ func (a *Adapter) folder(places settings.Places) string {
 	return cmp.Or(whole, folder)
 }
 
-// hookFile returns the file that the descriptor names for the user or the project layer.
+// hookFile returns the file into which install puts the hook for a layer, or "". Only the native client has more than two.
 func (a *Adapter) hookFile(layer settings.Layer, places settings.Places) string {
-	if layer == settings.User {
+	switch {
+	case a.Native:
+		file, _, _, _ := Scope(layer.String()).File(places) // a layer that is no scope has none
+		return file
+	case layer == settings.User:
 		return filepath.Join(a.folder(places), a.Hook.UserFile)
 	}
 	return filepath.Join(places.Project, a.Hook.ProjectFile)
@@ -98,8 +103,8 @@ func jsonFiles(dir string) []string {
 	return files
 }
 
-// ObserveFlag makes the hook log what it would answer, and answer nothing.
-const ObserveFlag = "--observe"
+// observeFlag makes the hook log what it would answer, and answer nothing.
+const observeFlag = "--observe"
 
 // Observes reports whether a handler of Wicket's own only observes.
 func Observes(hook settings.Hook) bool {
@@ -107,7 +112,7 @@ func Observes(hook settings.Hook) bool {
 	if words == nil {
 		words = hook.Words()
 	}
-	return slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, ObserveFlag) && word != ObserveFlag+"=false" })
+	return slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, observeFlag) && word != observeFlag+"=false" })
 }
 
 // Gap says what in a handler's own entry lets events pass without its answer. It is empty if nothing does.

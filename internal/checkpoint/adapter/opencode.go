@@ -65,7 +65,7 @@ func openCodeMCPNames(name string, payload object.Object) (names []string, _ err
 	readings := mcpReadings(name, '_')
 	slices.Reverse(readings)
 	for _, reading := range readings {
-		if slices.ContainsFunc(servers, func(server string) bool { return strings.HasPrefix(reading, mcpName(server, "")) }) {
+		if slices.ContainsFunc(servers, func(server string) bool { return strings.HasPrefix(reading, client.MCPName(server, "")) }) {
 			names = append(names, reading)
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/base/disk"
-	"github.com/wicket/wicket/internal/base/object"
 	"github.com/wicket/wicket/internal/base/system"
 	"github.com/wicket/wicket/internal/policy/rule"
 	"github.com/wicket/wicket/internal/policy/settings"
@@ -19,11 +18,7 @@ import (
 const pluginCommand = "const command = "
 
 func (a *Adapter) pluginFor(argv []string) string {
-	quoted := make([]string, len(argv))
-	for i, word := range argv {
-		quoted[i] = object.Quote(word)
-	}
-	return strings.Replace(plainText(a.plugin), pluginCommand+"[]", pluginCommand+"["+strings.Join(quoted, ", ")+"]", 1)
+	return strings.Replace(plainText(a.plugin), pluginCommand+"[]", pluginCommand+jsonList(argv, ", "), 1)
 }
 
 // plainText undoes what an editor or git on Windows does to a file.
@@ -53,7 +48,7 @@ func (a *Adapter) installedPlugin(file string, layer settings.Layer) ([]Installe
 		return nil, err
 	}
 	hook.Layer = layer
-	entry := Installed{Handler: settings.Handler{Hook: *hook}, Fix: a.Reinstall(layer)}
+	entry := Installed{Handler: settings.Handler{Hook: *hook}, Fix: a.reinstall(layer)}
 	if plainText(content) != a.pluginFor(hook.Words()) {
 		entry.Skipped = &Failure{"cannot be relied on, because the plugin is not the one that this release writes", entry.Fix}
 	}
@@ -82,14 +77,7 @@ func (o InstallOptions) setPlugin(file, policyFile string, mode fs.FileMode, isW
 	case !isWanted:
 		return change, os.Remove(file)
 	case o.SendGate:
-		editor, err := settings.Edit(policyFile)
-		if err == nil {
-			err = editor.EnableSendGate()
-		}
-		if err == nil {
-			err = editor.Save(mode)
-		}
-		if err != nil {
+		if err := settings.Update(policyFile, mode, (*settings.Editor).EnableSendGate); err != nil {
 			return Change{}, err
 		}
 	}

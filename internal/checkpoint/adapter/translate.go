@@ -12,6 +12,7 @@ import (
 	"github.com/wicket/wicket/internal/analysis/patch"
 	"github.com/wicket/wicket/internal/base/effect"
 	"github.com/wicket/wicket/internal/base/object"
+	"github.com/wicket/wicket/internal/policy/client"
 	"github.com/wicket/wicket/internal/policy/decide"
 )
 
@@ -232,22 +233,12 @@ func readKeys(t *translation) error {
 	return t.set("command", strings.NewReplacer("{enter}", "\n", "\r", "\n").Replace(keys))
 }
 
-// mcpName writes a name as Claude Code does.
-func mcpName(server, tool string) string {
-	return strings.Map(func(c rune) rune {
-		if 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '-' {
-			return c
-		}
-		return '_'
-	}, "mcp__"+server+"__"+tool)
-}
-
 // mcpReadings splits a name into a server and a tool at each separator, from the last to the first.
 func mcpReadings(name string, separator byte) []string {
 	var names []string
 	for i := len(name) - 2; i > 0; i-- {
 		if name[i] == separator {
-			names = append(names, mcpName(name[:i], name[i+1:]))
+			names = append(names, client.MCPName(name[:i], name[i+1:]))
 		}
 	}
 	return names

@@ -24,7 +24,8 @@ func UninstallAll(options InstallOptions) (changes []Change, err error) {
 			change, failure := Uninstall(options)
 			// In the home folder, the project's file is the user's.
 			isRepeat := slices.ContainsFunc(changes, func(earlier Change) bool { return earlier.File == change.File })
-			if err = errors.Join(err, failure); failure == nil && !isRepeat && !bytes.Equal(change.Before, change.After) {
+			err = errors.Join(err, failure)
+			if failure == nil && !isRepeat && !bytes.Equal(change.Before, change.After) {
 				changes = append(changes, change)
 			}
 		}
@@ -50,11 +51,7 @@ func (a *Adapter) whereInstalled(entry Installed, places settings.Places) string
 		return fmt.Sprintf("as a plugin of %s as well; run '%s plugin uninstall wicket@wicket'", a.Title, a.Program)
 	}
 	scope, removal := Scope(entry.Layer.String()), "remove that entry by hand"
-	file, _, _, _ := scope.File(places) // a layer that is no scope has none
-	if !a.Native {
-		file = a.hookFile(entry.Layer, places)
-	}
-	if file == entry.Position.File {
+	if a.hookFile(entry.Layer, places) == entry.Position.File {
 		removal = "run '" + a.commandFor("uninstall", scope) + "'"
 	}
 	return fmt.Sprintf("in the %s scope as well, for %s; %s", scope, a.Title, removal)

@@ -1,9 +1,12 @@
 package approval
 
 import (
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"time"
 )
 
@@ -65,4 +68,19 @@ func (s Store) Spend(call Call, attempt Attempt, ttl time.Duration, now time.Tim
 	}
 	_ = os.Remove(s.path(call, requestSuffix)) // there is one only if a racing hook has lost
 	return true
+}
+
+// IsAskedAlready reports whether another hook has put a question, and otherwise notes that this one does.
+// Whatever goes wrong here, the person is asked once more.
+func (s Store) IsAskedAlready(question, hook string, now time.Time) bool {
+	folder := filepath.Join(s.StateDir, "questions")
+	mark := filepath.Join(folder, fmt.Sprintf("%x.v1", sha256.Sum256([]byte(question))))
+	if asker, err := os.ReadFile(mark); err == nil {
+		return len(asker) > 0 && string(asker) != hook && os.Remove(mark) == nil
+	}
+	removeOlder(folder, now.Add(-24*time.Hour)) // a declined question leaves its mark
+	if os.MkdirAll(folder, 0o700) == nil {
+		_ = os.WriteFile(mark, []byte(hook), privateMode)
+	}
+	return false
 }

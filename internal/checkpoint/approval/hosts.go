@@ -18,8 +18,8 @@ const (
 	maxHostsOfCommand = 10
 	maxHostsOfSite    = 5
 	maxEndedRuns      = 20
-	// hostsTurn is how long a request keeps its place when others want one.
-	hostsTurn = 5 * time.Minute
+	// minHostWait is how long a request keeps its place when others want one.
+	minHostWait = 5 * time.Minute
 )
 
 // ErrTooManyHosts means that a host got no place among those that wait.
@@ -108,7 +108,7 @@ func (s Store) forgetRuns(now time.Time, except string) {
 	}
 	slices.SortFunc(ended, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	for i, run := range ended {
-		if i >= maxEndedRuns || now.Sub(run.ModTime()) > RequestLifetime {
+		if i >= maxEndedRuns || now.Sub(run.ModTime()) > requestLifetime {
 			_ = os.RemoveAll(s.runFolder(run.Name())) // another run may have been first
 		}
 	}
@@ -116,22 +116,7 @@ func (s Store) forgetRuns(now time.Time, except string) {
 
 // readHosts returns a run's requests or grants, oldest first.
 func (s Store) readHosts(run, suffix string) (records []HostRequest, problems []error) {
-	entries, _ := os.ReadDir(s.runFolder(run)) // most runs have none
-	for _, entry := range entries {
-		path := filepath.Join(s.runFolder(run), entry.Name())
-		if !strings.HasSuffix(path, suffix) {
-			continue
-		}
-		switch record, err := read[HostRequest](path); {
-		case errors.Is(err, fs.ErrNotExist):
-		case err != nil:
-			problems = append(problems, err)
-		case record.Run != run || s.hostPath(record, suffix) != path:
-			problems = append(problems, errors.New(path+" was changed after it was written"))
-		default:
-			records = append(records, record)
-		}
-	}
+	records, problems = list(s.runFolder(run), suffix, func(r HostRequest) string { return s.hostPath(r, suffix) })
 	slices.SortFunc(records, func(a, b HostRequest) int { return a.Time.Compare(b.Time) })
 	return records, problems
 }
@@ -153,17 +138,17 @@ func (s Store) HoldHost(request HostRequest) error {
 		}},
 		{maxHostsOfRun, func(HostRequest) bool { return true }},
 	} {
-		rivals := slices.DeleteFunc(slices.Clone(waiting), func(r HostRequest) bool { return !limit.counts(r) })
-		if len(rivals) < limit.most {
+		counted := slices.DeleteFunc(slices.Clone(waiting), func(r HostRequest) bool { return !limit.counts(r) })
+		if len(counted) < limit.most {
 			continue
 		}
-		if request.Time.Sub(rivals[0].Time) < hostsTurn {
+		if request.Time.Sub(counted[0].Time) < minHostWait {
 			return ErrTooManyHosts
 		}
-		if err := s.ForgetHost(rivals[0]); err != nil {
+		if err := s.ForgetHost(counted[0]); err != nil {
 			return err
 		}
-		waiting = slices.DeleteFunc(waiting, func(r HostRequest) bool { return r.Host == rivals[0].Host })
+		waiting = slices.DeleteFunc(waiting, func(r HostRequest) bool { return r.Host == counted[0].Host })
 	}
 	request.Version = formatVersion
 	return write(s.hostPath(request, requestSuffix), request)
@@ -180,12 +165,13 @@ func (s Store) WaitingHosts(now time.Time) (requests []HostRequest, problems []e
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, []error{err}
 	}
-	for _, run := range runs {
+	for _, run := range slices.DeleteFunc(runs, func(entry fs.DirEntry) bool { return !entry.IsDir() }) {
 		found, unread := s.readHosts(run.Name(), requestSuffix)
 		problems = append(problems, unread...)
 		hasEnded := s.hasEnded(run.Name())
 		for _, request := range found {
-			if request.HasEnded = hasEnded; now.Sub(request.Time) <= RequestLifetime {
+			request.HasEnded = hasEnded
+			if now.Sub(request.Time) <= requestLifetime {
 				requests = append(requests, request)
 			}
 		}

@@ -42,7 +42,7 @@ func TestAFloodOfHostsIsBounded(t *testing.T) {
 					t.Fatalf("request %d: %v", i, err)
 				}
 			}
-			if err := errors.Join(hold(0, now), hold(99, now.Add(hostsTurn))); err != nil {
+			if err := errors.Join(hold(0, now), hold(99, now.Add(minHostWait))); err != nil {
 				t.Errorf("a host that waits, or one that comes later, has no place: %v", err)
 			}
 			if waiting, _ := store.WaitingHosts(now); len(waiting) != flood.kept || waiting[0].Host != fmt.Sprintf(flood.host, 99) {
@@ -71,7 +71,7 @@ func TestGrantsEndWithTheirRunAndOldRunsAreForgotten(t *testing.T) {
 	if len(waiting) != maxEndedRuns+1 || !waiting[0].HasEnded || store.GrantHost(waiting[0]) == nil {
 		t.Errorf("these wait: %v", waiting)
 	}
-	if late, _ := store.WaitingHosts(time.Now().Add(RequestLifetime + time.Minute)); len(late) > 0 {
+	if late, _ := store.WaitingHosts(time.Now().Add(requestLifetime + time.Minute)); len(late) > 0 {
 		t.Errorf("these wait for ever: %v", late)
 	}
 	if hosts := store.GrantedHosts("long"); !slices.Equal(hosts, []string{"a.test"}) {

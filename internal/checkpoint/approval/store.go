@@ -17,11 +17,11 @@ import (
 const (
 	// formatVersion is in every stored record.
 	formatVersion = 1
-	// RequestLifetime is how long a call waits to be approved.
-	RequestLifetime = 7 * 24 * time.Hour
+	// requestLifetime is how long a call waits to be approved.
+	requestLifetime = 7 * 24 * time.Hour
 
 	requestSuffix = ".request.json"
-	// privateMode makes folders 0700.
+	// privateMode is for files. Their folders get 0700.
 	privateMode = 0o600
 )
 
@@ -98,15 +98,41 @@ func remove(path string) error {
 	return nil
 }
 
-// forgetOld removes what has waited too long.
-func (s Store) forgetOld(now time.Time) {
-	entries, _ := os.ReadDir(s.folder()) // if this matters, the next write fails too
+// list reads the records in a folder whose names end in suffix. pathOf says where a record belongs.
+func list[Record any](folder, suffix string, pathOf func(Record) string) (records []Record, problems []error) {
+	entries, err := os.ReadDir(folder)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, []error{err}
+	}
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && now.Sub(info.ModTime()) > RequestLifetime {
-			_ = os.Remove(filepath.Join(s.folder(), entry.Name())) // another hook may have been first
+		path := filepath.Join(folder, entry.Name())
+		if !strings.HasSuffix(path, suffix) {
+			continue
+		}
+		switch record, err := read[Record](path); {
+		case errors.Is(err, fs.ErrNotExist): // it was settled meanwhile
+		case err != nil:
+			problems = append(problems, err)
+		case pathOf(record) != path:
+			problems = append(problems, fmt.Errorf("%s was changed after it was written", path))
+		default:
+			records = append(records, record)
+		}
+	}
+	return records, problems
+}
+
+// removeOlder removes a folder's files that were written before a time.
+func removeOlder(folder string, limit time.Time) {
+	entries, _ := os.ReadDir(folder) // if this matters, the next write fails too
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && info.ModTime().Before(limit) {
+			_ = os.Remove(filepath.Join(folder, entry.Name())) // another hook may have been first
 		}
 	}
 }
+
+func (s Store) forgetOld(now time.Time) { removeOlder(s.folder(), now.Add(-requestLifetime)) }
 
 // Hold records that a call waits for a person.
 func (s Store) Hold(request Request) error {
@@ -117,24 +143,8 @@ func (s Store) Hold(request Request) error {
 
 // Waiting lists the calls that wait, oldest first, and an error for each record that cannot be read.
 func (s Store) Waiting(now time.Time) (requests []Request, problems []error) {
-	entries, err := os.ReadDir(s.folder())
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, []error{err}
-	}
-	for _, entry := range entries {
-		path := filepath.Join(s.folder(), entry.Name())
-		if !strings.HasSuffix(path, requestSuffix) {
-			continue
-		}
-		switch request, err := read[Request](path); {
-		case err != nil:
-			problems = append(problems, err)
-		case s.path(request.Call, requestSuffix) != path:
-			problems = append(problems, fmt.Errorf("%s was changed after it was written", path))
-		case now.Sub(request.Time) <= RequestLifetime:
-			requests = append(requests, request)
-		}
-	}
+	requests, problems = list(s.folder(), requestSuffix, func(r Request) string { return s.path(r.Call, requestSuffix) })
+	requests = slices.DeleteFunc(requests, func(r Request) bool { return now.Sub(r.Time) > requestLifetime })
 	slices.SortFunc(requests, func(a, b Request) int { return a.Time.Compare(b.Time) })
 	return requests, problems
 }

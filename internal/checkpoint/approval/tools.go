@@ -2,8 +2,6 @@ package approval
 
 import (
 	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -49,21 +47,11 @@ func (s Store) ForgetTool(name string) error {
 
 // HeldTools lists the tools that have waited, by name, and an error for each record that cannot be read.
 func (s Store) HeldTools(now time.Time) (tools []HeldTool, problems []error) {
-	entries, err := os.ReadDir(s.folder())
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, []error{err}
-	}
-	for _, entry := range entries {
-		if !strings.HasSuffix(entry.Name(), heldToolSuffix) {
-			continue
-		}
-		tool, err := read[HeldTool](filepath.Join(s.folder(), entry.Name()))
-		if _, _, ok := SplitTool(tool.Name); err != nil {
-			problems = append(problems, err)
-		} else if ok && now.Sub(tool.Time) <= RequestLifetime {
-			tools = append(tools, tool)
-		}
-	}
+	tools, problems = list(s.folder(), heldToolSuffix, func(tool HeldTool) string { return s.toolPath(tool.Name) })
+	tools = slices.DeleteFunc(tools, func(tool HeldTool) bool {
+		_, _, isOneTool := SplitTool(tool.Name)
+		return !isOneTool || now.Sub(tool.Time) > requestLifetime
+	})
 	slices.SortFunc(tools, func(a, b HeldTool) int { return strings.Compare(a.Name, b.Name) })
 	return tools, problems
 }

@@ -10,11 +10,14 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp/syntax"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/wicket/wicket/internal/base/system"
+	"github.com/wicket/wicket/internal/policy/client"
 	"github.com/wicket/wicket/internal/policy/decide"
 	"github.com/wicket/wicket/internal/policy/settings"
 )
@@ -121,7 +124,7 @@ func (j *job) refuseUnread(why error) {
 }
 
 func (r *run) command(ctx context.Context, hook settings.PlannedHook) (*exec.Cmd, error) {
-	variables := []string{"CLAUDE_PROJECT_DIR=" + r.policy.Places.Project}
+	variables := []string{client.Claude.ProjectVariable + "=" + r.policy.Places.Project}
 	var options, exported []string
 	if plugin := hook.Plugin; plugin != nil {
 		for name, value := range plugin.Options {
@@ -139,6 +142,10 @@ func (r *run) command(ctx context.Context, hook settings.PlannedHook) (*exec.Cmd
 		"PWD=" + dir, "CLAUDECODE=1", "CLAUDE_CODE_SESSION_ID=" + r.call.Session, depthVariable + "=" + strconv.Itoa(depth()+1),
 	})
 
+	shell, powerShell := "/bin/sh", "pwsh"
+	if runtime.GOOS == "windows" {
+		shell, powerShell = "bash", "powershell"
+	}
 	var argv []string
 	switch {
 	case hook.Args != nil:
@@ -151,7 +158,7 @@ func (r *run) command(ctx context.Context, hook settings.PlannedHook) (*exec.Cmd
 	if hook.Plugin != nil && slices.ContainsFunc(argv, func(word string) bool { return strings.Contains(word, "${"+optionPrefix) }) {
 		return nil, errors.New(`it names a plugin option that is not set, or names one outside "args"`)
 	}
-	program, err := lookPath(argv[0], dir, valueOf("PATH", env))
+	program, err := lookPath(argv[0], dir, system.Getenv(env, "PATH"))
 	if err != nil {
 		return nil, err
 	}
@@ -169,15 +176,6 @@ func variableRune(c rune) rune {
 
 // environment returns the process's variables and then those of the settings, which win.
 func (r *run) environment() []string { return append(os.Environ(), r.plan.Env...) }
-
-func valueOf(name string, env []string) string {
-	for _, entry := range slices.Backward(env) {
-		if key, value, _ := strings.Cut(entry, "="); sameVariable(key, name) {
-			return value
-		}
-	}
-	return ""
-}
 
 // expand replaces ${NAME} in each word, for the variables given as NAME=value.
 func expand(words, variables []string) []string {

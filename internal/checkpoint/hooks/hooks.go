@@ -22,7 +22,7 @@ const (
 	PermissionRequest Event = "PermissionRequest"
 )
 
-// Call is a tool call with what a hook is told about its session. Its Mode is filled in.
+// Call is a tool call with what a hook is told about its session.
 type Call struct {
 	decide.Call
 	Session, ToolUseID, AgentID, TranscriptPath string
@@ -79,32 +79,18 @@ type Runner struct {
 	Funcs   []Func
 }
 
-// Batch is the hooks that match one call.
-type Batch struct {
-	run  *run
-	jobs []*job
-}
-
-// Select finds the hooks that match a call, and runs none.
-func (r Runner) Select(policy *settings.Policy, event Event, call Call) Batch {
+// Run runs the hooks that match a call, all at once, and merges their answers.
+// It reports on each, in the order of the settings. A cancelled context denies.
+func (r Runner) Run(ctx context.Context, policy *settings.Policy, event Event, call Call) (Answer, []Report) {
+	if ctx.Err() != nil {
+		return cancelled(ctx), nil
+	}
 	agents := make([]*settings.Agent, len(call.Agents))
 	for i, agent := range call.Agents {
 		agents[i] = agent.Agent
 	}
 	run := &run{Runner: r, policy: policy, event: event, call: call, plan: policy.PlanHooks(string(event), agents)}
-	return Batch{run: run, jobs: run.jobs()}
-}
-
-// IsEmpty reports whether there is nothing to run or to report.
-func (b Batch) IsEmpty() bool { return len(b.jobs) == 0 }
-
-// Run runs the hooks, all at once, and merges their answers.
-// It reports on each, in the order of the settings. A cancelled context denies.
-func (b Batch) Run(ctx context.Context) (Answer, []Report) {
-	if ctx.Err() != nil {
-		return cancelled(ctx), nil
-	}
-	run, jobs := b.run, b.jobs
+	jobs := run.jobs()
 	var running sync.WaitGroup
 	for _, job := range jobs {
 		if job.Skipped == "" {

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/base/effect"
+	"github.com/wicket/wicket/internal/base/system"
 )
 
 // post runs an HTTP hook.
@@ -34,7 +35,7 @@ func (r *run) post(ctx context.Context, j *job) {
 		j.Failure = context.Cause(ctx).Error()
 	case err != nil:
 		j.Failure = fmt.Sprintf("the request failed: %v", err)
-	case len(content) > MaxOutputBytes:
+	case len(content) > maxOutputBytes:
 		j.refuseUnread(errTooLong)
 	case j.Status/100 != 2:
 		j.Failure = fmt.Sprintf("the server answered with status %d", j.Status)
@@ -56,7 +57,7 @@ func send(request *http.Request) (status int, body []byte, err error) {
 		return 0, nil, failed.Err // without the URL, whose query may hold a token
 	}
 	defer response.Body.Close()
-	body, err = io.ReadAll(io.LimitReader(response.Body, MaxOutputBytes+1))
+	body, err = io.ReadAll(io.LimitReader(response.Body, maxOutputBytes+1))
 	return response.StatusCode, body, err
 }
 
@@ -75,7 +76,7 @@ func (r *run) request(ctx context.Context, j *job) (*http.Request, error) {
 			j.note("$%s in a header is left empty, because allowedEnvVars or httpHookAllowedEnvVars lacks it", name)
 			return ""
 		}
-		return valueOf(name, env)
+		return system.Getenv(env, name)
 	}
 	address.RawQuery = strings.ReplaceAll(address.RawQuery, " ", "%20")
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address.String(), bytes.NewReader(r.payload.text))

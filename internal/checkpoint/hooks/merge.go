@@ -1,13 +1,11 @@
 package hooks
 
 import (
-	"bytes"
-	"encoding/json"
-	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/wicket/wicket/internal/base/effect"
+	"github.com/wicket/wicket/internal/base/object"
 	"github.com/wicket/wicket/internal/policy/decide"
 )
 
@@ -28,7 +26,7 @@ func merge(reports []Report) Answer {
 		report := &reports[i]
 		answer := report.Answer
 		merged.Context, merged.Stop = append(merged.Context, answer.Context...), merged.Stop || answer.Stop
-		if rewriter != nil && report != rewriter && !sameJSON(answer.Input, merged.Input) {
+		if rewriter != nil && report != rewriter && !object.Equal(answer.Input, merged.Input) {
 			if answer.Input != nil {
 				report.note("its new input gives way to that of %s", rewriter.name())
 			}
@@ -73,22 +71,10 @@ func printable(text string) string {
 func capped(text string) string {
 	count := 0
 	for i := range text {
-		if count++; count > maxTextRunes {
+		count++
+		if count > maxTextRunes {
 			return text[:i] + "…"
 		}
 	}
 	return text
-}
-
-// sameJSON compares values, whatever their layout and the order of their keys.
-func sameJSON(a, b []byte) bool {
-	var values [2]any
-	for i, text := range [...][]byte{a, b} {
-		decoder := json.NewDecoder(bytes.NewReader(text))
-		decoder.UseNumber()
-		if decoder.Decode(&values[i]) != nil {
-			return false
-		}
-	}
-	return reflect.DeepEqual(values[0], values[1])
 }

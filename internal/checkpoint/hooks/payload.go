@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"github.com/wicket/wicket/internal/base/disk"
+	"github.com/wicket/wicket/internal/base/object"
 	"github.com/wicket/wicket/internal/policy/decide"
 	"github.com/wicket/wicket/internal/policy/rule"
 	"github.com/wicket/wicket/internal/policy/settings"
@@ -52,7 +52,8 @@ func (r *run) newPayload() payload {
 	if count := len(r.call.Agents); count > 0 {
 		agent := r.call.Agents[count-1]
 		// Hooks tell a subagent from the main thread by its id.
-		if fields.AgentType = agent.Name; !agent.IsMain {
+		fields.AgentType = agent.Name
+		if !agent.IsMain {
 			fields.AgentID = cmp.Or(fields.AgentID, agent.Name)
 		}
 	}
@@ -62,11 +63,7 @@ func (r *run) newPayload() payload {
 	if parts := strings.SplitN(r.call.Tool, "__", 3); rule.IsMCP(r.call.Tool) {
 		fields.Server = &mcpServer{Name: parts[1], Source: "dynamic"}
 	}
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(fields) // the input is valid JSON, and nothing else can fail
-	p.text = text.Bytes()
+	p.text, _ = object.Encode(fields) // the input is valid JSON, and nothing else can fail
 	return p
 }
 

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// MaxOutputBytes limits an answer, which may hold a whole rewritten input.
-	MaxOutputBytes = object.MaxBytes
+	// maxOutputBytes limits an answer, which may hold a whole rewritten input.
+	maxOutputBytes = object.MaxBytes
 	maxStderrBytes = 64 << 10
 	// grace is how long a command's output may stay open after it has exited.
 	grace = 500 * time.Millisecond
@@ -61,13 +61,13 @@ func start(command *exec.Cmd, input []byte, keepsOutput bool) (*process, error) 
 			capture **capture
 			writer  *io.Writer
 			limit   int
-		}{{&p.stdout, &command.Stdout, MaxOutputBytes}, {&p.stderr, &command.Stderr, maxStderrBytes}} {
+		}{{&p.stdout, &command.Stdout, maxOutputBytes}, {&p.stderr, &command.Stderr, maxStderrBytes}} {
 			reader, writer, err := os.Pipe()
 			if err != nil {
 				return nil, err
 			}
 			// With the last writer closed the capture ends, also when the command does not start.
-			defer closeQuietly(writer)
+			defer writer.Close()
 			*stream.capture, *stream.writer = newCapture(reader, stream.limit), writer
 		}
 	}
@@ -81,7 +81,7 @@ func start(command *exec.Cmd, input []byte, keepsOutput bool) (*process, error) 
 	go func() {
 		defer close(p.fed)
 		_, _ = stdin.Write(input) // a hook need not read its input
-		closeQuietly(stdin)
+		_ = stdin.Close()
 	}()
 	return p, nil
 }
@@ -125,7 +125,7 @@ func newCapture(pipe *os.File, limit int) *capture {
 	c := &capture{ended: make(chan struct{}), room: limit}
 	go func() {
 		defer close(c.ended)
-		defer closeQuietly(pipe)
+		defer pipe.Close()
 		_, _ = io.Copy(c, pipe) // it ends when every writer has gone
 	}()
 	return c
@@ -161,5 +161,3 @@ func (c *capture) finish(deadline <-chan struct{}) (kept []byte, overflowed, isO
 	kept, c.kept, c.room = c.kept, nil, 0
 	return kept, c.overflowed, isOpen
 }
-
-func closeQuietly(stream io.Closer) { _ = stream.Close() }

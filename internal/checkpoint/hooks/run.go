@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/wicket/wicket/internal/base/object"
+	"github.com/wicket/wicket/internal/base/system"
 	"github.com/wicket/wicket/internal/policy/decide"
 	"github.com/wicket/wicket/internal/policy/settings"
 )
@@ -42,39 +43,16 @@ func (r *run) do(ctx context.Context, j *job) {
 	j.settle(r.payload.input)
 }
 
-// callFunc returns when the context ends, even if the function does not.
 func (r *run) callFunc(ctx context.Context, j *job) Answer {
-	type result struct {
-		answer Answer
-		err    error
+	answer, err := system.Await(ctx, func() (Answer, error) { return j.function(ctx, r.call) })
+	if err == nil && answer.Verdict != nil && !answer.Verdict.IsValid() {
+		err = fmt.Errorf("%d is no verdict", *answer.Verdict)
 	}
-	done := make(chan result, 1)
-	go func() {
-		var got result
-		returned := false
-		defer func() {
-			if cause := recover(); !returned {
-				got.err = fmt.Errorf("panic: %v", cause)
-			}
-			done <- got
-		}()
-		got.answer, got.err = j.function(ctx, r.call)
-		returned = true
-	}()
-	var got result
-	select {
-	case got = <-done:
-	case <-ctx.Done():
-		got.err = context.Cause(ctx)
-	}
-	if verdict := got.answer.Verdict; got.err == nil && verdict != nil && !verdict.IsValid() {
-		got.err = fmt.Errorf("%d is no verdict", *verdict)
-	}
-	if got.err != nil {
-		j.Failure = fmt.Sprintf("it failed: %v", got.err)
+	if err != nil {
+		j.Failure = fmt.Sprintf("it failed: %v", err)
 		return denial(j.Failure)
 	}
-	return got.answer
+	return answer
 }
 
 // settle keeps of a hook's answer what counts. Seen is the input that the hook was given.
@@ -91,7 +69,7 @@ func (j *job) settle(seen []byte) {
 		case err != nil:
 			j.Failure = fmt.Sprintf("its new input cannot be used: %v", err)
 			*answer = denial(j.Failure)
-		case sameJSON(answer.Input, seen):
+		case object.Equal(answer.Input, seen):
 			answer.Input = nil
 		case j.hook.Limited != "":
 			j.note("its new input does not count: %s", j.hook.Limited)

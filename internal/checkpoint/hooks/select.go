@@ -55,7 +55,8 @@ func (r *run) jobs() []*job {
 			next.note("it runs for every tool: %v", err)
 		case rule.Yes:
 		}
-		if next.checkCondition(conditions); next.Skipped != "" {
+		next.checkCondition(conditions)
+		if next.Skipped != "" {
 			continue
 		}
 		if twin := first[next.identity()]; twin != nil {

@@ -88,7 +88,7 @@ func (w *world) run() (hooks.Answer, []hooks.Report) {
 		}
 		call.Agents = append(call.Agents, decide.Agent{Agent: agent})
 	}
-	return w.runner.Select(policy, w.event, call).Run(w.ctx)
+	return w.runner.Run(w.ctx, policy, w.event, call)
 }
 
 // expect checks the merged verdict, and that the reason or a report holds each of the texts.

@@ -33,7 +33,7 @@ func Append(stateDir string, record Record) error {
 	if err != nil {
 		return err
 	}
-	return writer{stateDir: stateDir, rotateBytes: RotateBytes, keptFiles: KeptFiles}.append(line)
+	return writer{stateDir: stateDir, rotateBytes: rotateBytes, keptFiles: keptFiles}.append(line)
 }
 
 // CheckAppend returns what would keep Append from writing to the present file. It adds nothing to it.

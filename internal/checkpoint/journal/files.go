@@ -10,10 +10,10 @@ import (
 )
 
 const (
-	// RotateBytes is the size from which the next record starts a new file.
-	RotateBytes = 8 << 20
-	// KeptFiles is how many rotated files stay beside the current one.
-	KeptFiles = 15
+	// rotateBytes is the size from which the next record starts a new file.
+	rotateBytes = 8 << 20
+	// keptFiles is how many rotated files stay beside the current one.
+	keptFiles = 15
 
 	namePrefix, nameSuffix = "decisions.", ".jsonl"
 )

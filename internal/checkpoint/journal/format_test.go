@@ -95,7 +95,7 @@ func FuzzRoundTrip(f *testing.F) {
 		must(t, err)
 		isHidden := func(char rune) bool { return !unicode.IsPrint(char) }
 		read, err := Decode(stored)
-		if err != nil || !utf8.Valid(stored) || len(stored) > MaxLineBytes || strings.IndexFunc(string(stored), isHidden) != len(stored)-1 {
+		if err != nil || !utf8.Valid(stored) || len(stored) > maxLineBytes || strings.IndexFunc(string(stored), isHidden) != len(stored)-1 {
 			t.Fatalf("%v: %q", err, stored)
 		}
 		if again, err := Decode(lineOf(read)); err != nil || !reflect.DeepEqual(again, read) {

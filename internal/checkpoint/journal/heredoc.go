@@ -30,7 +30,8 @@ func withoutHeredocs(text string) (rest string, bodies []string) {
 		kept.WriteString(line)
 		for _, after, found := strings.Cut(line, "<<"); found; _, after, found = strings.Cut(after, "<<") {
 			word, isSure := heredocWord(after)
-			if after = strings.TrimLeft(after, "<"); word == "" {
+			after = strings.TrimLeft(after, "<")
+			if word == "" {
 				continue
 			}
 			if budget -= len(text) + len(after); budget < 0 {

@@ -153,7 +153,10 @@ func (r *inputReader) container(outer role, depth int) {
 		name, role := "", outer
 		if isObject {
 			name = shorten(object.Unquote(r.take()), maxFieldBytes)
-			role = max(outer, roleOf(name, depth))
+			// A name cannot reveal what the field around it hides.
+			if own := roleOf(name, depth); outer == plainRole || own == secretRole {
+				role = own
+			}
 		}
 		// The name may be the value before, as in ["--token", "…"] and {"name": "DB_PASSWORD", "value": "…"}.
 		if (strings.EqualFold(name, "value") || !isObject && strings.HasPrefix(previous, "-")) && secret.IsName(previous) || form.hides(name) {
@@ -164,7 +167,8 @@ func (r *inputReader) container(outer role, depth int) {
 			r.inputChanged, previous = true, ""
 			continue
 		}
-		if kept++; kept > 1 {
+		kept++
+		if kept > 1 {
 			r.add(",", false)
 		}
 		if isObject {

@@ -18,8 +18,8 @@ const (
 	maxKnown = 256
 )
 
-// stockPasswords are masked where they are given, but hiding them everywhere would both garble a record and give them away.
-var stockPasswords = [...]string{"test", "root", "admin", "user", "pass", "password", "secret", "token", "postgres", "mysql", "local", Mask}
+// commonPasswords are masked where they are given, but hiding them everywhere would both garble a record and give them away.
+var commonPasswords = [...]string{"test", "root", "admin", "user", "pass", "password", "secret", "token", "postgres", "mysql", "local", Mask}
 
 // masker hides the secrets of one record. It learns from every text before it masks any.
 type masker struct {
@@ -40,7 +40,7 @@ func (m *masker) learn(text string) {
 // remember keeps a value in the spellings that the shell, subjects and reasons give it.
 func (m *masker) remember(value string) {
 	m.foundAny = true
-	if slices.Contains(stockPasswords[:], value) {
+	if slices.Contains(commonPasswords[:], value) {
 		return
 	}
 	unquoted := strings.ReplaceAll(value, `'\''`, "'")

@@ -1,10 +1,14 @@
-// Package journal keeps the decision log: one line of JSON for each call that the hook judged.
+// Package journal keeps the decision log: one line of JSON for each call that was judged, and for each thing that a sandbox stopped.
 package journal
 
 import (
+	"cmp"
 	"encoding/json"
 	"math/rand/v2"
 	"time"
+
+	"github.com/wicket/wicket/internal/base/object"
+	"github.com/wicket/wicket/internal/policy/decide"
 )
 
 // Version is the format that Append writes. Adding a field keeps it; changing what a field means does not.
@@ -63,6 +67,17 @@ type Effect struct {
 	Chain    []string `json:"chain,omitempty"`
 	Decision string   `json:"decision,omitempty"`
 	Reason   string   `json:"reason,omitempty"`
+}
+
+// Subject is the command, path or URL of the call, or else its whole input.
+func (r Record) Subject() string {
+	field := decide.SubjectField(r.Tool)
+	if r.Tool == SandboxTool {
+		field = "command"
+	}
+	input, _ := object.Parse(r.Input) // an input that is no object is shown as it is
+	subject, _ := input.Text(field)
+	return cmp.Or(subject, string(r.Input))
 }
 
 // IsRefusal reports whether Wicket held the call back, or would have if it had not been observing.

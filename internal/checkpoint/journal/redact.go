@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// MaxLineBytes bounds a stored record.
-	MaxLineBytes = 64 << 10
+	// maxLineBytes bounds a stored record.
+	maxLineBytes = 64 << 10
 	// maxCommandBytes is the longest command that is stored whole. The other texts get a share of it.
 	maxCommandBytes = 16 << 10
 	// maxScannedBytes is the longest command that Wicket judges.
@@ -25,7 +25,7 @@ const (
 func storedLine(record Record) ([]byte, error) {
 	for limit := maxCommandBytes; ; limit /= 2 {
 		r := redactor{limit: limit}
-		if text, err := r.redact(record).Line(); len(text) <= MaxLineBytes {
+		if text, err := r.redact(record).Line(); len(text) <= maxLineBytes {
 			return text, err
 		}
 	}

@@ -14,7 +14,7 @@ func stored(t *testing.T, record Record) Record {
 	record.ID = "id"
 	text, writeErr := storedLine(record)
 	must(t, writeErr)
-	if len(text) > MaxLineBytes {
+	if len(text) > maxLineBytes {
 		t.Fatalf("the line has %d bytes", len(text))
 	}
 	record, err := Decode(text)

@@ -1,7 +1,6 @@
 package mcpproxy
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -54,12 +53,9 @@ func (p *proxy) receive(r request) {
 
 // repeats reports whether two requests are for the same call, whatever the order of their keys.
 func (r request) repeats(earlier request) bool {
-	if r.method != earlier.method || !slices.EqualFunc(r.names, earlier.names, func(a, b checkpoint.Name) bool { return a.Tool == b.Tool }) {
-		return false
-	}
-	now, errNow := object.Sorted(r.names[0].Input.JSON())
-	then, errThen := object.Sorted(earlier.names[0].Input.JSON())
-	return errNow == nil && errThen == nil && bytes.Equal(now, then)
+	sameTool := func(a, b checkpoint.Name) bool { return a.Tool == b.Tool }
+	return r.method == earlier.method && slices.EqualFunc(r.names, earlier.names, sameTool) &&
+		object.Equal(r.names[0].Input.JSON(), earlier.names[0].Input.JSON())
 }
 
 // whyUnasked is empty if the client can show a form.

@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf16"
 
 	"github.com/wicket/wicket/internal/base/object"
 	"github.com/wicket/wicket/internal/checkpoint"
+	"github.com/wicket/wicket/internal/policy/client"
 	"github.com/wicket/wicket/internal/policy/decide"
 )
 
@@ -67,31 +67,13 @@ func requiredText(params object.Object, name string) (string, error) {
 	return text, nil
 }
 
+// toolNames adds to Claude Code's name the one that the server has, which is what people who use other clients will write in a rule.
 func toolNames(server, tool string, input object.Object) []checkpoint.Name {
-	return spellings(toolName(normalized(server), normalized(tool)), toolName(server, tool), input)
-}
-
-// spellings adds the name as the server has it, which is what people who use other clients will write in a rule.
-func spellings(name, asSent string, input object.Object) []checkpoint.Name {
-	if asSent == name {
-		return []checkpoint.Name{{Tool: name, Input: input}}
+	names := []checkpoint.Name{{Tool: client.MCPName(server, tool), Input: input}}
+	if asSent := "mcp__" + server + "__" + tool; asSent != names[0].Tool {
+		names = append(names, checkpoint.Name{Tool: asSent, Input: input, OnlyRules: true})
 	}
-	return []checkpoint.Name{{Tool: name, Input: input}, {Tool: asSent, Input: input, OnlyRules: true}}
-}
-
-func toolName(server, tool string) string { return "mcp__" + server + "__" + tool }
-
-// normalized spells a name as Claude Code does, with "_" for each UTF-16 unit outside A-Za-z0-9_-.
-func normalized(name string) string {
-	var spelled strings.Builder
-	for _, c := range name {
-		if 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '-' {
-			spelled.WriteRune(c)
-		} else {
-			spelled.WriteString(strings.Repeat("_", utf16.RuneLen(c)))
-		}
-	}
-	return spelled.String()
+	return names
 }
 
 // readResource names a read as a tool of its server, as Claude Code's tool for it, and as the read or fetch that its URI stands for.
@@ -105,7 +87,10 @@ func readResource(server string, params object.Object) ([]checkpoint.Name, error
 	if err != nil {
 		return nil, err
 	}
-	names := spellings(toolName(normalized(server), methodReadResource), toolName(server, methodReadResource), input)
+	names := toolNames(server, "", input)
+	for i := range names {
+		names[i].Tool += methodReadResource // its slash stays, so that no real tool has this name
+	}
 	names = append(names, checkpoint.Name{Tool: "ReadMcpResourceTool", Input: input})
 	tool, subjects := targets(uri)
 	for _, subject := range subjects {

@@ -57,9 +57,9 @@ func (t terminal) dropTypedAhead() error {
 }
 
 // read returns "" if nothing comes in time. It uses select, since macOS cannot poll a terminal.
-func (t terminal) read(patience time.Duration) (string, error) {
+func (t terminal) read(timeout time.Duration) (string, error) {
 	var ready unix.FdSet
-	descriptor, limit := int(t.Fd()), unix.NsecToTimeval(patience.Nanoseconds())
+	descriptor, limit := int(t.Fd()), unix.NsecToTimeval(timeout.Nanoseconds())
 	ready.Set(descriptor)
 	count, err := unix.Select(descriptor+1, &ready, nil, nil, &limit)
 	if count <= 0 && (err == nil || errors.Is(err, unix.EINTR)) {

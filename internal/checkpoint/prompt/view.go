@@ -89,7 +89,7 @@ func (v view) input() (lines []string) {
 // effects lists what is asked about first.
 func (v view) effects() (lines []string) {
 	findings := slices.DeleteFunc(v.Decision.Shown(), func(f *decide.Finding) bool { return f.Effect.Kind == effect.Tool || f.Effect.Kind == effect.Send })
-	slices.SortStableFunc(findings, func(a, b *decide.Finding) int { return int(a.Verdict) - int(b.Verdict) })
+	checkpoint.SortFindings(findings)
 	for i, finding := range findings {
 		switch i {
 		case 0:

@@ -3,14 +3,15 @@ package review
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os/exec"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/wicket/wicket/internal/base/object"
 	"github.com/wicket/wicket/internal/base/system"
 	"github.com/wicket/wicket/internal/policy/decide"
 	"github.com/wicket/wicket/internal/policy/settings"
@@ -19,34 +20,24 @@ import (
 // TimeoutVariable tells the command how many seconds it has.
 const TimeoutVariable = "WICKET_REVIEW_TIMEOUT"
 
-const (
-	maxOutputBytes = 64 << 10
-	// pipeDelay is how long a child that the command left behind may hold its output open.
-	pipeDelay = 500 * time.Millisecond
-)
+// pipeDelay is how long a child that the command left behind may hold its output open.
+const pipeDelay = 500 * time.Millisecond
 
-// Command returns the reviewer that the settings name, or nil if they name none.
-func Command(policy *settings.Policy) Func {
-	if len(policy.Reviewer.Command) == 0 {
-		return nil
+// Consult runs the reviewer that the policy names. It must name one. With an error, the answer does not count.
+func Consult(ctx context.Context, policy *settings.Policy, request Request) (Answer, error) {
+	answer, err := consult(ctx, policy, request)
+	if err != nil {
+		return Answer{}, fmt.Errorf("the reviewer (%s) %w", policy.Reviewer.Position, err)
 	}
-	return func(ctx context.Context, request Request) (Answer, error) {
-		answer, err := consult(ctx, policy, request)
-		if err != nil {
-			return Answer{}, fmt.Errorf("the reviewer (%s) %w", policy.Reviewer.Position, err)
-		}
-		return answer, nil
-	}
+	return answer, nil
 }
 
 func consult(ctx context.Context, policy *settings.Policy, request Request) (Answer, error) {
-	var input bytes.Buffer
-	encoder := json.NewEncoder(&input)
-	encoder.SetEscapeHTML(false) // a script may look for "&&" or ">" in the raw text
-	if err := encoder.Encode(request); err != nil {
+	input, err := object.Encode(request)
+	if err != nil {
 		return Answer{}, fmt.Errorf("cannot be asked: %w", err)
 	}
-	output, err := run(ctx, policy, &input)
+	output, err := run(ctx, policy, bytes.NewReader(input))
 	if err != nil {
 		return Answer{}, err
 	}
@@ -57,7 +48,7 @@ func consult(ctx context.Context, policy *settings.Policy, request Request) (Ans
 	return answer, nil
 }
 
-func run(ctx context.Context, policy *settings.Policy, input *bytes.Buffer) ([]byte, error) {
+func run(ctx context.Context, policy *settings.Policy, input io.Reader) ([]byte, error) {
 	reviewer := policy.Reviewer
 	program, err := Program(policy)
 	if err != nil {
@@ -68,8 +59,8 @@ func run(ctx context.Context, policy *settings.Policy, input *bytes.Buffer) ([]b
 	ctx, cancel := context.WithTimeoutCause(ctx, reviewer.Timeout, fmt.Errorf("it passed its timeout of %s", reviewer.Timeout))
 	defer cancel()
 
-	stdout := capped{onOverflow: func() { stop(fmt.Errorf("it wrote more than the limit of %d KiB", maxOutputBytes>>10)) }}
-	stderr := capped{onOverflow: func() {}}
+	stdout := system.Output{OnOverflow: func() { stop(fmt.Errorf("it wrote more than the limit of %d KiB", system.MaxOutputBytes>>10)) }}
+	var stderr system.Output
 	cmd := exec.CommandContext(ctx, program, reviewer.Command[1:]...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = reviewer.Dir(), input, &stdout, &stderr, pipeDelay
 	deadline, _ := ctx.Deadline()
@@ -87,31 +78,16 @@ func run(ctx context.Context, policy *settings.Policy, input *bytes.Buffer) ([]b
 	switch {
 	case ctx.Err() != nil:
 		return nil, fmt.Errorf("was stopped: %w", context.Cause(ctx))
-	case err != nil && stderr.lastLine() != "":
-		return nil, fmt.Errorf("failed (%w): %s", err, stderr.lastLine())
+	case err != nil && lastLine(stderr.Kept) != "":
+		return nil, fmt.Errorf("failed (%w): %s", err, lastLine(stderr.Kept))
 	case err != nil:
 		return nil, fmt.Errorf("failed (%w)", err)
 	}
-	return stdout.kept, nil
-}
-
-// capped keeps the start of a program's output.
-type capped struct {
-	kept       []byte
-	onOverflow func()
-}
-
-func (c *capped) Write(data []byte) (int, error) {
-	room := maxOutputBytes - len(c.kept)
-	if len(data) > room {
-		c.onOverflow()
-	}
-	c.kept = append(c.kept, data[:min(len(data), room)]...)
-	return len(data), nil
+	return stdout.Kept, nil
 }
 
 // lastLine is where a traceback, and most other failures, name their cause.
-func (c *capped) lastLine() string {
-	text := strings.TrimSpace(string(c.kept))
+func lastLine(output []byte) string {
+	text := strings.TrimSpace(string(output))
 	return decide.Shorten(text[strings.LastIndexByte(text, '\n')+1:])
 }

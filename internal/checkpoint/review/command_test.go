@@ -66,12 +66,6 @@ func outcome(answer Answer, err error) string {
 	return answer.JSON()
 }
 
-func TestNoCommandIsNoReviewer(t *testing.T) {
-	if policy, _ := load(t, "", map[string]string{}); Command(policy) != nil {
-		t.Error("there is a reviewer")
-	}
-}
-
 func TestOutcomes(t *testing.T) {
 	for script, want := range map[string]string{
 		allows:                               `{"decision":"allow","reason":"fine"}`,
@@ -86,7 +80,7 @@ func TestOutcomes(t *testing.T) {
 	} {
 		policy, _ := load(t, `"command": ["./judge"]`, map[string]string{judge: shebang + script})
 		// None of the scripts reads the request, which is larger than a pipe holds.
-		if got := outcome(Command(policy)(t.Context(), requestFor(policy, "make "+strings.Repeat("x", 200_000)))); !strings.Contains(got, want) {
+		if got := outcome(Consult(t.Context(), policy, requestFor(policy, "make "+strings.Repeat("x", 200_000)))); !strings.Contains(got, want) {
 			t.Errorf("%s: got %s, want %s", script, got, want)
 		}
 	}
@@ -115,7 +109,7 @@ func TestNoChildIsWaitedForOrLeft(t *testing.T) {
 				_, err := io.ReadAll(fifo) // ends when no process holds it
 				gone <- err
 			}()
-			answer, err := Command(policy)(ctx, requestFor(policy, "make"))
+			answer, err := Consult(ctx, policy, requestFor(policy, "make"))
 			if got := outcome(answer, err); !strings.Contains(got, c.want) || errors.Is(err, context.Canceled) != (name == "cancelled") {
 				t.Errorf("got %s, want %s", got, c.want)
 			}
@@ -136,7 +130,7 @@ func TestAProjectCannotChooseTheProgram(t *testing.T) {
 		must(t, os.Symlink("project/bin", root+"/link"))
 		must(t, os.Symlink(root+"/project/judge", root+"/home/bin/linked"))
 		t.Setenv("PATH", strings.ReplaceAll(":.:bin:ROOT/project/bin:ROOT/link:ROOT/home/bin:/usr/bin:/bin", "ROOT", root))
-		if got := outcome(Command(policy)(t.Context(), requestFor(policy, "make"))); !strings.Contains(got, want) {
+		if got := outcome(Consult(t.Context(), policy, requestFor(policy, "make"))); !strings.Contains(got, want) {
 			t.Errorf("%s: got %s, want %s", command, got, want)
 		}
 	}
@@ -155,7 +149,7 @@ func TestTheRequest(t *testing.T) {
 		judge: shebang + "cat > ROOT/request\n" + allows, "project/package.json": `{"scripts": {"release": "git push --force"}}`,
 	})
 	command := "ls && npm run release # " + strings.Repeat("x", 900_000) + "end"
-	_, err := Command(policy)(t.Context(), requestFor(policy, command, "ship it"))
+	_, err := Consult(t.Context(), policy, requestFor(policy, command, "ship it"))
 	must(t, err)
 	raw, err := os.ReadFile(root + "/request")
 	must(t, err)

@@ -2,7 +2,6 @@
 package review
 
 import (
-	"context"
 	"encoding/json"
 
 	"github.com/wicket/wicket/internal/base/disk"
@@ -13,9 +12,6 @@ import (
 
 // Version is the format of a Request. A new field does not change it.
 const Version = 1
-
-// Func is a reviewer. With an error, its answer does not count.
-type Func func(context.Context, Request) (Answer, error)
 
 // Request is the JSON that a reviewer reads. It holds no tool result, since that is where an attacker's text comes from.
 // The call is in it whole, however large: a reviewer that cannot read all of it must fail.

@@ -26,8 +26,8 @@ type Change struct {
 	Path     string
 	Kind     Kind
 	IsFolder bool
-	// Unheld says why one of the snapshots lacks the content, so that the change cannot be undone.
-	Unheld string
+	// NotHeld says why one of the snapshots lacks the content, so that the change cannot be undone.
+	NotHeld string
 
 	// from and to are what the path was and became.
 	from, to stored
@@ -96,8 +96,8 @@ func (c *comparison) folder(prefix string, from, to *entry) (staysFilled bool) {
 
 // path reports whether what was there stays.
 func (c *comparison) path(name string, was, is *entry) (stays bool) {
-	add := func(kind Kind, of *entry, unheld string) {
-		change := Change{Path: name, Kind: kind, IsFolder: of.mode.IsDir(), Unheld: unheld}
+	add := func(kind Kind, of *entry, notHeld string) {
+		change := Change{Path: name, Kind: kind, IsFolder: of.mode.IsDir(), NotHeld: notHeld}
 		if was != nil {
 			change.from = was.stored
 		}
@@ -147,7 +147,8 @@ func (c *comparison) path(name string, was, is *entry) (stays bool) {
 			add(Added, is, "")
 		}
 		if end := len(c.changes); is.isFolder() {
-			if c.folder(name+"/", nil, is); isOnTheWay && len(c.changes) == end {
+			c.folder(name+"/", nil, is)
+			if isOnTheWay && len(c.changes) == end {
 				c.changes = c.changes[:start] // it held none of the wanted paths
 				return true
 			}

@@ -13,14 +13,9 @@ import (
 type pending struct {
 	*entry
 	folder string
-	// rank is lower for what git could not bring back, which is copied first.
-	rank int
+	// limit is the size of the tree up to which it is copied. That is higher for what git could not bring back.
+	limit int64
 }
-
-const (
-	rankWork = iota
-	rankStaged
-)
 
 // plan returns the files to read, and leaves out those that do not fit. Total is the size of all that is held.
 func (s *scan) plan(tree *entry) (files []pending, total int64) {
@@ -32,9 +27,9 @@ func (s *scan) plan(tree *entry) (files []pending, total int64) {
 		case before != nil && before.omitted == none && before.stamp == e.stamp && before.mode == e.mode:
 			e.content, e.sum, total = before.content, before.sum, total+e.size
 		default:
-			file := pending{entry: e, folder: folder}
+			file := pending{entry: e, folder: folder, limit: maxTreeBytes}
 			if tracked, ok := index.Find(folder + e.name); ok && tracked.Matches(e.size, e.modified) {
-				file.rank = rankStaged
+				file.limit = maxStagedTreeBytes
 			}
 			files, wanted = append(files, file), wanted+e.size
 		}
@@ -42,9 +37,9 @@ func (s *scan) plan(tree *entry) (files []pending, total int64) {
 	if total+wanted > maxStagedTreeBytes {
 		slices.SortStableFunc(files, func(a, b pending) int { return cmp.Compare(a.size, b.size) })
 	}
-	slices.SortStableFunc(files, func(a, b pending) int { return a.rank - b.rank })
+	slices.SortStableFunc(files, func(a, b pending) int { return cmp.Compare(b.limit, a.limit) })
 	files = slices.DeleteFunc(files, func(file pending) bool {
-		if total+file.size > [...]int64{rankWork: maxTreeBytes, rankStaged: maxStagedTreeBytes}[file.rank] {
+		if total+file.size > file.limit {
 			file.omitted = noRoom
 			return true
 		}

@@ -210,7 +210,8 @@ func (g *generation) snapshots(onlyNewest bool) (snapshots []*Snapshot, err erro
 		if json.Unmarshal(line, &r) != nil || r.ID == "" {
 			continue
 		}
-		if snapshots = append(snapshots, r.snapshot(g)); onlyNewest {
+		snapshots = append(snapshots, r.snapshot(g))
+		if onlyNewest {
 			break
 		}
 	}

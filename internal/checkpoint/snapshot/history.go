@@ -117,7 +117,7 @@ func (u Undo) IsEmpty() bool { return len(u.Changes)+len(u.Moves)+len(u.Staged) 
 
 // ChangesFiles reports whether applying the undo would do anything.
 func (u Undo) ChangesFiles() bool {
-	return slices.ContainsFunc(u.Changes, func(c Change) bool { return c.Unheld == "" })
+	return slices.ContainsFunc(u.Changes, func(c Change) bool { return c.NotHeld == "" })
 }
 
 // Plan compares the present with a snapshot.

@@ -102,7 +102,8 @@ func (r *repositoryReader) saveStaged(tree *entry, index git.Index, before []sta
 		name := tracked.Name()
 		cut := strings.LastIndexByte(name, '/') + 1
 		if name[:cut] != folderName {
-			if folderName, folder = name[:cut], tree; cut > 0 {
+			folderName, folder = name[:cut], tree
+			if cut > 0 {
 				folder = tree.find(name[:cut-1])
 			}
 		}

@@ -16,8 +16,8 @@ import (
 	"github.com/wicket/wicket/internal/base/disk"
 )
 
-// ErrStale means that the files are no longer as an [Undo] found them.
-var ErrStale = errors.New("the files have changed meanwhile, so nothing was done")
+// errStale means that the files are no longer as an [Undo] found them.
+var errStale = errors.New("the files have changed meanwhile, so nothing was done")
 
 // Apply saves the present as a snapshot, whose ID it returns, and then makes the changes.
 // It goes on past a path that fails, and returns an error for each.
@@ -30,8 +30,8 @@ func (h *History) Apply(ctx context.Context, u Undo, command string) (savedID st
 	if err != nil {
 		return "", nil, err
 	}
-	if !slices.EqualFunc(changes, u.Changes, func(a, b Change) bool { return a.Path == b.Path && a.Kind == b.Kind && a.Unheld == b.Unheld }) {
-		return "", nil, ErrStale
+	if !slices.EqualFunc(changes, u.Changes, func(a, b Change) bool { return a.Path == b.Path && a.Kind == b.Kind && a.NotHeld == b.NotHeld }) {
+		return "", nil, errStale
 	}
 	top, err := os.OpenRoot(disk.Native(h.Root))
 	if err != nil {
@@ -42,7 +42,7 @@ func (h *History) Apply(ctx context.Context, u Undo, command string) (savedID st
 	// Removals come first, since a disk that ignores letter case takes an old name and a new one for the same.
 	for _, removes := range [...]bool{true, false} {
 		for _, change := range changes {
-			if change.Unheld != "" || (change.Kind == Deleted) != removes {
+			if change.NotHeld != "" || (change.Kind == Deleted) != removes {
 				continue
 			}
 			if err := r.apply(change); err != nil {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -16,6 +15,7 @@ import (
 	"github.com/wicket/wicket/internal/base/effect"
 	"github.com/wicket/wicket/internal/base/filetree"
 	"github.com/wicket/wicket/internal/base/git"
+	"github.com/wicket/wicket/internal/base/system"
 )
 
 // scan lists a work tree. It opens each folder from the one above, so that no link leads it elsewhere, even one made meanwhile.
@@ -33,22 +33,21 @@ type scan struct {
 	repository git.Repository
 	index      func() (git.Index, error)
 
-	workers sync.WaitGroup
-	slots   chan struct{}
+	workers *system.Workers
 	count   atomic.Int64
 	failure atomic.Pointer[error]
 }
 
 // run returns the tree without the content of new and changed files.
 func (s *scan) run(before *entry) (*entry, error) {
-	s.slots = make(chan struct{}, runtime.GOMAXPROCS(0))
+	s.workers = system.NewWorkers()
 	s.index = sync.OnceValues(func() (git.Index, error) {
 		if s.repository.Root == "" {
 			return nil, nil
 		}
 		return s.repository.ReadIndex()
 	})
-	s.workers.Go(func() { _, _ = s.index() })
+	s.workers.Do(func() { _, _ = s.index() })
 	tree := &entry{stored: stored{mode: fs.ModeDir}, before: before}
 	// A repository of dotfiles does not make the whole home folder a project.
 	if s.Home != "" && disk.Contains(s.Root, disk.Real(disk.OS{}, s.Home)) {
@@ -184,23 +183,14 @@ func (s *scan) enter(parent directory, prefix string, e *entry, ignores filetree
 		}
 		return
 	}
-	read := func() {
+	s.workers.Do(func() {
 		defer dir.close()
 		if e.omitted != ignored {
 			s.folder(dir, prefix, e, ignores)
 		} else if s.isNested(dir, prefix) {
 			e.omitted = nested // a project ignores its neighbours, which are work all the same
 		}
-	}
-	select {
-	case s.slots <- struct{}{}:
-		s.workers.Go(func() {
-			defer func() { <-s.slots }()
-			read()
-		})
-	default:
-		read()
-	}
+	})
 }
 
 // descend opens a folder beneath d, or d itself for "".

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/wicket/wicket/internal/base/disk"
+	"github.com/wicket/wicket/internal/base/effect"
 	"github.com/wicket/wicket/internal/base/git"
 	"github.com/wicket/wicket/internal/policy/decide"
 )
@@ -227,7 +228,7 @@ func (s Store) capture(ctx context.Context, request Request, last *Snapshot, int
 	tree.seal(into)
 	state, unsaved := scan.readRepository(tree, lastState, into)
 	taken := &Snapshot{tree: tree, state: &state, unsaved: unsaved, record: record{
-		Command: shorten(request.Command), Sandboxed: request.Within != nil,
+		Command: strings.ToValidUTF8(effect.Truncate(request.Command, maxCommandBytes), ""), Sandboxed: request.Within != nil,
 		Tree: tree.content, Sum: tree.sum[:], OnlyTracked: tree.omitted == untrackedPart, Bytes: total,
 	}}
 	taken.index, _ = scan.index()
@@ -241,11 +242,4 @@ func (s Store) capture(ctx context.Context, request Request, last *Snapshot, int
 		taken.record.Repository = into.add(text)
 	}
 	return taken, nil
-}
-
-func shorten(command string) string {
-	if len(command) > maxCommandBytes {
-		command = command[:maxCommandBytes] + "…"
-	}
-	return strings.ToValidUTF8(command, "")
 }

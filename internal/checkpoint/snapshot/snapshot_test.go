@@ -51,7 +51,7 @@ func TestUndoLeavesWhatItCannotSave(t *testing.T) {
 	w.Must(os.Truncate(w.Root+"/a.txt", maxFileBytes+1))
 	w.Sh("mkdir -p new/build new/gone clone && touch new/build/x new/gone/y && git init -q clone")
 	undo := w.Undo()
-	if !slices.ContainsFunc(undo.Changes, func(c Change) bool { return c.Path == "a.txt" && c.Unheld != "" }) {
+	if !slices.ContainsFunc(undo.Changes, func(c Change) bool { return c.Path == "a.txt" && c.NotHeld != "" }) {
 		t.Errorf("the huge file is not named: %+v", undo.Changes)
 	}
 	w.Sh("test $(wc -c < a.txt) -gt 100 && test -e new/build/x && test -e clone/.git && test ! -e new/gone")
@@ -77,7 +77,7 @@ func TestUndoStopsIfTheFilesChangeDuringItsQuestion(t *testing.T) {
 	history := w.Open()
 	undo, _ := history.Plan(history.Snapshots[0], nil)
 	w.Write("new.txt", "typed meanwhile")
-	if _, _, err := history.Apply(t.Context(), undo, "undo"); !errors.Is(err, ErrStale) {
+	if _, _, err := history.Apply(t.Context(), undo, "undo"); !errors.Is(err, errStale) {
 		t.Errorf("got %v", err)
 	}
 }

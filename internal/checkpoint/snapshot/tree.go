@@ -31,8 +31,9 @@ const (
 )
 
 // isWork is false for what is held, and for what the project itself says is not worth keeping.
-func (o omission) isWork() bool { return o > untrackedPart }
+func (o omission) isWork() bool { return o.isWhole() && o != ignored }
 
+// isWhole reports whether nothing at all of the path is held.
 func (o omission) isWhole() bool { return o != none && o != untrackedPart }
 
 func (o omission) String() string {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/wicket/wicket/internal/base/disk"
+	"github.com/wicket/wicket/internal/base/system"
 	"github.com/wicket/wicket/internal/policy/settings"
 )
 
@@ -31,7 +32,7 @@ func (r *Report) probe(ctx context.Context, hook settings.Hook, argv []string) e
 	const deadline = 10 * time.Second
 	ctx, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
-	var stdout, stderr cappedBuffer
+	var stdout, stderr system.Output
 	cmd := exec.CommandContext(ctx, program, argv[1:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = places.Project, &stdout, &stderr, time.Second
 	cmd.Env = append(os.Environ(), "CLAUDE_PROJECT_DIR="+places.Project, "CLAUDE_PID=")
@@ -40,10 +41,10 @@ func (r *Report) probe(ctx context.Context, hook settings.Hook, argv []string) e
 	case ctx.Err() != nil:
 		return errors.New("gave no answer in time")
 	// Where a deny and an error end with the same status, only the deny quotes the command.
-	case r.Client.IsRefusal(stdout.kept, cmd.ProcessState.ExitCode()) && (err == nil || bytes.Contains(stdout.kept, []byte(probeCommand))):
+	case r.Client.IsRefusal(stdout.Kept, cmd.ProcessState.ExitCode()) && (err == nil || bytes.Contains(stdout.Kept, []byte(probeCommand))):
 		return nil
 	case err != nil:
-		message, _, _ := bytes.Cut(stderr.kept, []byte("\n"))
+		message, _, _ := bytes.Cut(stderr.Kept, []byte("\n"))
 		return errors.New(strings.TrimSuffix(fmt.Sprintf("fails with %v: %.200s", err, message), ": "))
 	}
 	return errors.New("ran, but did not refuse a probe")
@@ -74,13 +75,4 @@ func (r *Report) program(name string, hook settings.Hook) (string, error) {
 		return onPath, nil
 	}
 	return "", fmt.Errorf("was not tried, because a repository can choose its program, and %s is neither this binary nor the wicket on PATH", name)
-}
-
-// cappedBuffer keeps the start of a program's output.
-type cappedBuffer struct{ kept []byte }
-
-func (b *cappedBuffer) Write(data []byte) (int, error) {
-	const maxBytes = 64 << 10
-	b.kept = append(b.kept, data[:min(len(data), maxBytes-len(b.kept))]...)
-	return len(data), nil
 }

@@ -18,7 +18,8 @@ func CheckSandbox(ctx context.Context, policy *settings.Policy, self string) []a
 	}
 	if err := confine.Try(ctx, self); err != nil {
 		check := adapter.Check{Status: adapter.Note}
-		if check.Text, check.Fix, _ = strings.Cut("wicket run does not work: "+err.Error(), "; "); policy.BypassNeedsSandbox != nil {
+		check.Text, check.Fix, _ = strings.Cut("wicket run does not work: "+err.Error(), "; ")
+		if policy.BypassNeedsSandbox != nil {
 			check.Status = adapter.Warn
 		}
 		if confine.AppArmorRestricts() {

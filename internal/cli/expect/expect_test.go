@@ -84,7 +84,7 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		if strings.Contains(text, "\r") || strings.HasPrefix(text, "\uFEFF") {
-			t.Skip()
+			t.Skip("the text is compared below with its CRLF and BOM forms")
 		}
 		cases, err := Parse("f", []byte(text))
 		if (err == nil) != (len(cases) > 0) {

@@ -74,20 +74,20 @@ func (l *linter) checkAgentMode(agent *settings.Agent) {
 
 func (l *linter) agentToolFlaw(r *rule.Rule, isNarrowed bool) *flaw {
 	removes := r.List == rule.Deny
-	why, fix := l.toolNameFlaw(r.Tool, removes)
+	why, fix := toolNameFlaw(r.Tool, removes)
 	switch {
 	case r.IsCorrected:
 	case why != "" && r.Slip != nil:
-		return &flaw{AgentTools, fmt.Sprintf("%s in disallowedTools takes a tool away only under Wicket: %s", l.quote(r.Text), r.Slip.Cause), l.slipFix(r.Slip)}
+		return &flaw{AgentTools, fmt.Sprintf("%s in disallowedTools takes a tool away only under Wicket: %s", quote(r.Text), r.Slip.Cause), slipFix(r.Slip)}
 	case why != "" && removes:
-		return &flaw{AgentTools, fmt.Sprintf("%s in disallowedTools takes no tool away: %s", l.quote(r.Tool), why), fix}
+		return &flaw{AgentTools, fmt.Sprintf("%s in disallowedTools takes no tool away: %s", quote(r.Tool), why), fix}
 	case why != "":
-		return &flaw{AgentTools, fmt.Sprintf("%s in tools gives the agent nothing: %s", l.quote(r.Tool), why), fix}
+		return &flaw{AgentTools, fmt.Sprintf("%s in tools gives the agent nothing: %s", quote(r.Tool), why), fix}
 	case r.Specifier == "":
 	case removes:
-		return &flaw{AgentTools, fmt.Sprintf("a specifier in disallowedTools takes away all of %s", l.quote(r.Tool)), "name the tool alone, or move the pattern to the deny rules of the settings"}
+		return &flaw{AgentTools, fmt.Sprintf("a specifier in disallowedTools takes away all of %s", quote(r.Tool)), "name the tool alone, or move the pattern to the deny rules of the settings"}
 	case isNarrowed && !l.hasWicket && r.Tool != "Agent":
-		return &flaw{RuleNeedsWicket, fmt.Sprintf("a specifier in tools narrows only under Wicket; in Claude Code alone the agent has all of %s", l.quote(r.Tool)), installFix}
+		return &flaw{RuleNeedsWicket, fmt.Sprintf("a specifier in tools narrows only under Wicket; in Claude Code alone the agent has all of %s", quote(r.Tool)), installFix}
 	}
 	return nil
 }

@@ -19,7 +19,7 @@ func (l *linter) checkHook(hook settings.Hook) {
 		return
 	}
 	report := func(part, why, fix string) {
-		message := fmt.Sprintf("the %s hook never runs for %q: %s", hook.Event, l.quote(part), why)
+		message := fmt.Sprintf("the %s hook never runs for %q: %s", hook.Event, quote(part), why)
 		l.add(rule.Position{File: hook.Position.File, Line: hook.MatcherLine}, flaw{HookNeverRuns, message, fix})
 	}
 	isSeparator := func(r rune) bool { return r == '|' || r == ',' }
@@ -33,11 +33,11 @@ func (l *linter) checkHook(hook settings.Hook) {
 		switch name = strings.TrimSpace(name); {
 		case name == "":
 		case rule.IsMCP(name) && strings.Count(strings.TrimSuffix(name, "__"), "__") < 2:
-			report(name, "a plain matcher must be a tool's whole name", "write "+l.quote(strings.TrimSuffix(name, "__")+"__.*"))
+			report(name, "a plain matcher must be a tool's whole name", "write "+quote(strings.TrimSuffix(name, "__")+"__.*"))
 		case strings.Contains(name, " "):
 			report(name, "a matcher sees only the tool's name", `put | between names, and a rule such as Bash(git *) in the handler's "if"`)
 		default:
-			if why, fix := l.toolNameFlaw(name, false); why != "" {
+			if why, fix := toolNameFlaw(name, false); why != "" {
 				report(name, why, fix)
 			}
 		}

@@ -62,14 +62,14 @@ func (l *linter) checkKeys(file settings.Contents) {
 	}
 	for _, key := range file.Keys {
 		// The keys inside a faulty one would only repeat its finding.
-		if found := l.keyFlaw(key, file.Layer, isHeld[key.Path]); found != nil && !strings.HasPrefix(key.Path, reported+".") {
+		if found := keyFlaw(key, file.Layer, isHeld[key.Path]); found != nil && !strings.HasPrefix(key.Path, reported+".") {
 			l.add(key.Position, *found)
 			reported = key.Path
 		}
 	}
 }
 
-func (l *linter) keyFlaw(key settings.Key, layer settings.Layer, isHeld bool) *flaw {
+func keyFlaw(key settings.Key, layer settings.Layer, isHeld bool) *flaw {
 	path := key.Path
 	for _, group := range layeredKeys {
 		if slices.Contains(group.ignoredIn, layer) && slices.Contains(strings.Fields(group.paths), path) {
@@ -79,7 +79,7 @@ func (l *linter) keyFlaw(key settings.Key, layer settings.Layer, isHeld bool) *f
 	meant := meantKey(path)
 	if meant == "" && key.HoldsList && isBlockList(path) {
 		return &flaw{
-			KeyMistaken, fmt.Sprintf("neither Claude Code nor Wicket reads %q, so its list stops nothing", l.quote(path)),
+			KeyMistaken, fmt.Sprintf("neither Claude Code nor Wicket reads %q, so its list stops nothing", quote(path)),
 			`write rules such as Bash(rm *) or Read(.env) in "deny" inside "permissions"`,
 		}
 	}
@@ -94,7 +94,7 @@ func (l *linter) keyFlaw(key settings.Key, layer settings.Layer, isHeld bool) *f
 	if isHeld {
 		effect = "only Wicket holds what it restricts"
 	}
-	return &flaw{KeyMistaken, fmt.Sprintf("%q is no setting, so %s", l.quote(path), effect), fix}
+	return &flaw{KeyMistaken, fmt.Sprintf("%q is no setting, so %s", quote(path), effect), fix}
 }
 
 // blockWords are the words by which people name a list of what is not allowed.

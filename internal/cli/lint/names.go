@@ -15,7 +15,7 @@ var otherToolNames = []string{"Cd", "LS", "NotebookRead", "TodoRead", "BashOutpu
 
 // toolNameFlaw says why a name or pattern fits no tool, or returns "". A name that only looks like
 // a tool's may be a newer client's or a harness's, so it counts only where protection depends on it.
-func (l *linter) toolNameFlaw(name string, protects bool) (why, fix string) {
+func toolNameFlaw(name string, protects bool) (why, fix string) {
 	before, _, hasColon := strings.Cut(name, ":")
 	isForeign := func(r rune) bool { return !isNameRune(r) && r != '*' }
 	switch {
@@ -31,7 +31,7 @@ func (l *linter) toolNameFlaw(name string, protects bool) (why, fix string) {
 		return "the name of an MCP tool starts with mcp__", "write mcp__SERVER or mcp__SERVER__TOOL"
 	}
 	if meant := effect.Nearest(name, decide.ToolNames()); meant != "" && !strings.Contains(name, "*") {
-		return "the tool is called " + meant, "replace " + l.quote(name) + " with " + meant
+		return "the tool is called " + meant, "replace " + quote(name) + " with " + meant
 	}
 	mayExist := strings.ContainsAny(name, "_*") || !protects && unicode.IsUpper(rune(name[0]))
 	if mayExist && !strings.ContainsFunc(name, isForeign) {

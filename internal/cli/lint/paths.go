@@ -16,30 +16,30 @@ var systemFolders = []string{
 	"Users", "private", "System", "Library", "Applications", "Volumes",
 }
 
-func (l *linter) pathFlaw(r *rule.Rule) *flaw {
+func pathFlaw(r *rule.Rule) *flaw {
 	text := r.Specifier
-	rewrite := func(specifier string) string { return "write " + l.quote(r.Tool+"("+specifier+")") }
+	rewrite := func(specifier string) string { return "write " + quote(r.Tool+"("+specifier+")") }
 	for _, variable := range [...][2]string{{"$HOME/", "~/"}, {"${HOME}/", "~/"}, {"$CLAUDE_PROJECT_DIR/", "./"}, {"${CLAUDE_PROJECT_DIR}/", "./"}} {
 		if rest, ok := strings.CutPrefix(text, variable[0]); ok {
-			return l.neverMatches(r, "variables are not expanded in a path", rewrite(variable[1]+rest))
+			return neverMatches(r, "variables are not expanded in a path", rewrite(variable[1]+rest))
 		}
 	}
 	_, inBraces, _ := strings.Cut(text, "{")
 	inBraces, _, hasBraces := strings.Cut(inBraces, "}")
 	switch {
 	case slices.Contains(strings.Split(text, "/"), ".."):
-		return l.neverMatches(r, "a path cannot climb with ..", "start the path with // or ~/")
+		return neverMatches(r, "a path cannot climb with ..", "start the path with // or ~/")
 	case hasBraces && strings.Contains(inBraces, ","):
-		return l.neverMatches(r, "braces do not list alternatives", "write a rule for each")
+		return neverMatches(r, "braces do not list alternatives", "write a rule for each")
 	case strings.HasSuffix(text, ":*"):
-		return l.neverMatches(r, "a path does not end in :*", rewrite(strings.TrimSuffix(text, ":*")))
+		return neverMatches(r, "a path does not end in :*", rewrite(strings.TrimSuffix(text, ":*")))
 	case len(text) > 2 && text[1] == ':' && (text[2] == '/' || text[2] == '\\'):
-		return l.neverMatches(r, "a drive is written as a folder", rewrite("//"+strings.ToLower(text[:1])+strings.ReplaceAll(text[2:], `\`, "/")))
+		return neverMatches(r, "a drive is written as a folder", rewrite("//"+strings.ToLower(text[:1])+strings.ReplaceAll(text[2:], `\`, "/")))
 	case text[0] == '!' && r.List == rule.Allow:
-		return l.neverMatches(r, "only a deny or ask list can have a negation", "put the path in the deny or ask list, without the !")
+		return neverMatches(r, "only a deny or ask list can have a negation", "put the path in the deny or ask list, without the !")
 	case isMeantAbsolute(r):
 		return &flaw{
-			PathNotAbsolute, fmt.Sprintf("%s misses the path that it seems to name: one slash starts from %s, not from the root of the disk", l.describe(r), r.Source.Root),
+			PathNotAbsolute, fmt.Sprintf("%s misses the path that it seems to name: one slash starts from %s, not from the root of the disk", describe(r), r.Source.Root),
 			rewrite("/" + text),
 		}
 	}
@@ -57,7 +57,7 @@ func isMeantAbsolute(r *rule.Rule) bool {
 }
 
 // borrowedPathFlaw is about a path given to a tool that obeys the path rules of another, its owner.
-func (l *linter) borrowedPathFlaw(r *rule.Rule, owner string, beside map[pattern]bool) *flaw {
+func borrowedPathFlaw(r *rule.Rule, owner string, beside map[pattern]bool) *flaw {
 	if beside[pattern{owner, r.Specifier}] || beside[pattern{"Read", r.Specifier}] && r.List == rule.Deny && r.Tool != "NotebookEdit" {
 		return nil
 	}
@@ -65,13 +65,13 @@ func (l *linter) borrowedPathFlaw(r *rule.Rule, owner string, beside map[pattern
 	if isMeantAbsolute(r) {
 		specifier = "/" + specifier
 	}
-	fix := "write " + l.quote(owner+"("+specifier+")") + ", which covers " + r.Tool + " too"
+	fix := "write " + quote(owner+"("+specifier+")") + ", which covers " + r.Tool + " too"
 	if owner == "Edit" && r.List != rule.Allow {
-		if found := l.pathFlaw(r); found != nil {
+		if found := pathFlaw(r); found != nil {
 			found.fix += ", and replace " + r.Tool + " with Edit"
 			return found
 		}
-		return l.needsWicket(r, fix)
+		return needsWicket(r, fix)
 	}
-	return l.neverMatches(r, "only Read and Edit rules take a path", fix)
+	return neverMatches(r, "only Read and Edit rules take a path", fix)
 }

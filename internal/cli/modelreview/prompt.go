@@ -92,11 +92,9 @@ func plainInput(raw []byte) (input map[string]any, err error) {
 
 // sealed writes JSON with no line break, no "<" and no invisible character, so that no text in it can close its element or open another.
 func sealed(value any) string {
-	var plain, escaped strings.Builder
-	encoder := json.NewEncoder(&plain)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // every value was decoded from JSON
-	for _, r := range strings.TrimSuffix(plain.String(), "\n") {
+	plain, _ := object.Encode(value) // every value was decoded from JSON
+	var escaped strings.Builder
+	for _, r := range strings.TrimSuffix(string(plain), "\n") {
 		if r != '<' && unicode.IsPrint(r) && !unicode.In(r, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) {
 			escaped.WriteRune(r)
 			continue

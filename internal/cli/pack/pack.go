@@ -129,7 +129,8 @@ func Settings(packs []Pack) []byte {
 		Permissions map[string][]string            `json:"permissions"`
 		Sandbox     map[string]map[string][]string `json:"sandbox,omitempty"`
 	}{Permissions: permissions}
-	if slices.Sort(hosts); len(hosts) > 0 {
+	slices.Sort(hosts)
+	if len(hosts) > 0 {
 		file.Sandbox = map[string]map[string][]string{"network": {"allowedDomains": slices.Compact(hosts)}}
 	}
 	_ = encoder.Encode(file) // strings always encode

@@ -46,7 +46,8 @@ type Skipped struct {
 }
 
 func (s *Skipped) fail(err error) {
-	if s.Unreadable++; s.Failure == nil {
+	s.Unreadable++
+	if s.Failure == nil {
 		s.Failure = err
 	}
 }

@@ -2,10 +2,11 @@ package replay
 
 import (
 	"cmp"
-	"fmt"
+	"context"
 	"runtime"
 	"sync"
 
+	"github.com/wicket/wicket/internal/checkpoint"
 	"github.com/wicket/wicket/internal/policy/decide"
 	"github.com/wicket/wicket/internal/policy/rule"
 	"github.com/wicket/wicket/internal/policy/settings"
@@ -99,7 +100,8 @@ func (r Replay) readBatches(send func(*batch) bool) Skipped {
 
 func useAll(batches <-chan *batch, use func(*Judged) error) error {
 	for b := range batches {
-		if <-b.done; b.err != nil {
+		<-b.done
+		if b.err != nil {
 			return b.err
 		}
 		for i := range b.calls {
@@ -116,7 +118,8 @@ func (r Replay) judge(j *Judged) (err error) {
 		return err
 	}
 	j.Decision = j.Decide(j.Policy, r.Machine, nil)
-	if j.Before = j.Decision; r.Changed == nil {
+	j.Before = j.Decision
+	if r.Changed == nil {
 		return nil
 	}
 	if j.Policy, err = r.Changed.Of(j.Project); err != nil {
@@ -126,21 +129,19 @@ func (r Replay) judge(j *Judged) (err error) {
 	return nil
 }
 
-// Decide judges the call with some further allow rules. As in the hook, a panic refuses the one call.
-func (c Call) Decide(policy *settings.Policy, machine decide.Machine, granted []*rule.Rule) (decision decide.Decision) {
-	defer func() {
-		if problem := recover(); problem != nil {
-			decision = decide.Failed(fmt.Errorf("internal error, please report it: %v", problem))
-		}
-	}()
-	call := decide.Call{Tool: c.Tool, Input: c.Input, Dir: c.Dir, Mode: c.Mode, Granted: granted}
+// Decide judges the call with some further allow rules.
+func (c Call) Decide(policy *settings.Policy, machine decide.Machine, granted []*rule.Rule) decide.Decision {
+	pipeline := checkpoint.Pipeline{Machine: machine, Load: checkpoint.Fixed(policy), IgnoresAway: true}
+	if machine.SandboxOf != nil {
+		pipeline.Sandbox = func(*checkpoint.Outcome) *decide.SessionSandbox { return machine.SandboxOf(policy) }
+	}
+	request := checkpoint.Request{AgentType: c.Agent}
+	request.Call.Call = decide.Call{Tool: c.Tool, Input: c.Input, Dir: c.Dir, Mode: c.Mode, Granted: granted}
+	if c.InSubagent {
+		request.AgentID = c.Agent
+	}
 	if c.Translated {
-		call.Translated = &decide.Translation{}
-	} else if agent, known := policy.Agent(c.Agent); known {
-		call.Agents = []decide.Agent{{Agent: agent, IsMain: !c.InSubagent}}
+		request.Translated = &decide.Translation{}
 	}
-	if machine.SandboxOf != nil && call.IsShellCommand() {
-		call.Sandbox = machine.SandboxOf(policy)
-	}
-	return decide.Decide(policy, call, machine)
+	return pipeline.Run(context.Background(), request).Decision
 }

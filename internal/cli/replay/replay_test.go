@@ -124,8 +124,8 @@ func TestProjectOfASession(t *testing.T) {
 		twin := filepath.Join(root, name+"-app")
 		// The client counts in UTF-16, where the face is two units.
 		slug := regexp.MustCompile(`[^a-zA-Z0-9]`).ReplaceAllString(strings.ReplaceAll(project, "🙂", "--"), "-")
-		if len(slug) > maxSlugBytes {
-			slug = slug[:maxSlugBytes] + "-hash"
+		if len(slug) > 200 {
+			slug = slug[:200] + "-hash"
 		} else {
 			write(t, filepath.Join(config, "projects", slug, "a.jsonl"), use("1", "Bash", filepath.Join(project, "sub"), `{"command":"ours"}`))
 			write(t, filepath.Join(config, "projects", slug, "b.jsonl"), use("2", "Bash", twin, `{"command":"the twin's"}`))

@@ -1,10 +1,7 @@
 package replay
 
 import (
-	"cmp"
-
 	"github.com/wicket/wicket/internal/analysis/secret"
-	"github.com/wicket/wicket/internal/base/object"
 	"github.com/wicket/wicket/internal/checkpoint/journal"
 	"github.com/wicket/wicket/internal/policy/decide"
 )
@@ -13,9 +10,7 @@ import (
 // Both are masked as the log would mask them.
 func (c Call) Describe(decision decide.Decision) (subject, reason string) {
 	masked := journal.Masked(journal.Record{Tool: c.Tool, Input: c.Input.JSON(), Reason: decision.Reason})
-	input, _ := object.Parse(masked.Input) // an input that was cut is shown as it is
-	subject, _ = input.Text(decide.SubjectField(c.Tool))
-	return cmp.Or(subject, string(masked.Input)), masked.Reason
+	return masked.Subject(), masked.Reason
 }
 
 // Mask hides the secrets in a text that stands alone.

@@ -10,15 +10,13 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf16"
 
 	"github.com/wicket/wicket/internal/checkpoint/journal"
+	"github.com/wicket/wicket/internal/policy/client"
 )
 
 const (
 	transcriptSuffix = ".jsonl"
-	// maxSlugBytes is where the client cuts the name of a project's folder, and adds a hash.
-	maxSlugBytes = 200
 	// rememberedCalls is how far back a repeated call is recognised, at least.
 	rememberedCalls = 100_000
 )
@@ -53,17 +51,8 @@ func ProjectFolders(config, project string) []string {
 
 // isSlugOf reports whether the client would keep a project's transcripts in a folder of this name.
 func isSlugOf(name, project string) bool {
-	var slug []byte
-	for _, unit := range utf16.Encode([]rune(project)) {
-		if isKept := '0' <= unit && unit <= '9' || 'a' <= unit && unit <= 'z' || 'A' <= unit && unit <= 'Z'; !isKept {
-			unit = '-'
-		}
-		slug = append(slug, byte(unit))
-	}
-	if len(slug) > maxSlugBytes {
-		return strings.HasPrefix(name, string(slug[:maxSlugBytes])+"-")
-	}
-	return name == string(slug)
+	slug, isWhole := client.Slug(project)
+	return name == slug || !isWhole && strings.HasPrefix(name, slug)
 }
 
 // reader turns a source into calls.
@@ -84,7 +73,8 @@ func (s Source) read(yield func(Call) bool) Skipped {
 	r := &reader{Source: s, yield: yield, seed: maphash.MakeSeed(), seen: recent[uint64, struct{}]{limit: rememberedCalls}}
 	if s.StateDir != "" {
 		for record, err := range journal.Read(s.StateDir) {
-			if r.addRecord(record, err); r.stopped {
+			r.addRecord(record, err)
+			if r.stopped {
 				break
 			}
 		}
@@ -113,7 +103,8 @@ func (r *reader) emit(identity string, call Call) {
 			key = ^key
 		}
 		_, isRepeat := r.seen.get(key)
-		if r.seen.put(key, struct{}{}); isRepeat {
+		r.seen.put(key, struct{}{})
+		if isRepeat {
 			if !call.IsRefusal {
 				r.Repeats++
 			}

@@ -46,7 +46,8 @@ type Cause struct {
 // Add counts a call.
 func (s *Summary) Add(j *Judged) {
 	if j.IsRefusal {
-		if s.Refused++; j.Decision.Verdict == decide.Allow {
+		s.Refused++
+		if j.Decision.Verdict == decide.Allow {
 			s.RefusedButAllowed++
 		}
 		return
@@ -95,7 +96,8 @@ func (s *Summary) addCause(name string) {
 	if s.causes == nil {
 		s.causes = map[string]int{}
 	}
-	if s.causes[name]++; len(s.causes) > maxCauses {
+	s.causes[name]++
+	if len(s.causes) > maxCauses {
 		for _, rare := range s.Causes(maxCauses + 1)[maxCauses/2:] {
 			delete(s.causes, rare.Name)
 		}

@@ -140,7 +140,8 @@ func (s *Suggester) measure(chosen []*candidate, policies *replay.Policies) (Res
 		if decision.Verdict != decide.Allow {
 			continue
 		}
-		if result.Removed += call.count; policy.Places.Project != s.policy.Places.Project {
+		result.Removed += call.count
+		if policy.Places.Project != s.policy.Places.Project {
 			result.Elsewhere += call.count
 		}
 		result.credit(call, decision, granted)
@@ -158,7 +159,8 @@ func (r *Result) credit(call *keptCall, decision decide.Decision, granted []*rul
 		}
 	}
 	for _, suggestion := range used {
-		if suggestion.Calls += call.count; len(used) == 1 {
+		suggestion.Calls += call.count
+		if len(used) == 1 {
 			suggestion.Alone += call.count
 		}
 		if len(suggestion.Examples) < maxExamples {

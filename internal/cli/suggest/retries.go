@@ -81,7 +81,8 @@ func exclusionFor(record journal.Record) []Opening {
 func (r *Retries) Best(limits Limits) []Opening {
 	openings := []Opening{}
 	for opening, count := range r.counts {
-		if opening.Retries = count; count >= limits.MinCalls {
+		opening.Retries = count
+		if count >= limits.MinCalls {
 			openings = append(openings, opening)
 		}
 	}

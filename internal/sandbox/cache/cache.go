@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/wicket/wicket/internal/base/system"
@@ -36,8 +37,8 @@ type Limits struct {
 // DefaultLimits are those that the manual states.
 var DefaultLimits = Limits{ProjectBytes: 10 << 30, AllBytes: 30 << 30, Unused: 30 * 24 * time.Hour}
 
-// ErrBusy means that a sandbox of the project is running.
-var ErrBusy = errors.New("a sandbox of that project is running")
+// errBusy means that a sandbox of the project is running.
+var errBusy = errors.New("a sandbox of that project is running")
 
 // Project is one project's part of the store.
 type Project struct {
@@ -91,7 +92,7 @@ func (p Project) Clear() error {
 	}
 	defer unlock()
 	if removeDeadRuns(p.dir) > 0 {
-		return ErrBusy
+		return errBusy
 	}
 	// Half a cache is worse than none, so it leaves in one step.
 	leaving := filepath.Join(p.dir, runPrefix+keptFolder)
@@ -105,7 +106,7 @@ func (p Project) Clear() error {
 func removeDeadRuns(dir string) (alive int) {
 	runs, _ := os.ReadDir(dir)
 	for _, run := range runs {
-		if matches, _ := filepath.Match(runPrefix+"*", run.Name()); !matches {
+		if !strings.HasPrefix(run.Name(), runPrefix) {
 			continue
 		}
 		unlock, err := system.Lock(filepath.Join(dir, run.Name(), lockFile), false)

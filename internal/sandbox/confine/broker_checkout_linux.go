@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/wicket/wicket/internal/base/disk"
+	"github.com/wicket/wicket/internal/base/effect"
 )
 
 // wanted is what git believes a protected path to be. Its zero value is nothing.
@@ -26,13 +27,13 @@ type wantedBy struct {
 }
 
 // checkouts are the commands of git that change the work tree.
-const checkouts = " checkout switch merge rebase pull reset restore clone cherry-pick revert am apply read-tree checkout-index bisect rm sparse-checkout "
+const checkouts = "checkout switch merge rebase pull reset restore clone cherry-pick revert am apply read-tree checkout-index bisect rm sparse-checkout"
 
 // refuseOrDefer lets git believe that it has changed a protected file, and notes what it wanted. Git would otherwise stop
 // in the middle of the tree, or go on in silence. Nothing is gained by passing for git, since nothing is written.
 func (b *broker) refuseOrDefer(r fileRequest, name string) response {
 	args := r.caller.command("git")
-	checksOut := slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(checkouts, " "+arg+" ") })
+	checksOut := slices.ContainsFunc(args, func(arg string) bool { return effect.InList(checkouts, arg) })
 	cleans := slices.Contains(args, "clean")
 	isInWorkTree := !strings.Contains(name, "/.git/") && b.isBeneathWritable(name)
 	if !isInWorkTree || !checksOut && !cleans && !slices.Contains(args, "stash") || r.operation == makingHardLink || r.operation == makingNode {
@@ -54,7 +55,8 @@ func (b *broker) refuseOrDefer(r fileRequest, name string) response {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	_ = b.wanted[wantedBy{r.caller.job, name}].content.Close() // there may be none
-	if b.wanted[wantedBy{r.caller.job, name}] = want; want.content == nil {
+	b.wanted[wantedBy{r.caller.job, name}] = want
+	if want.content == nil {
 		return done(nil)
 	}
 	file, err := unix.FcntlInt(want.content.Fd(), unix.F_DUPFD_CLOEXEC, 0)
@@ -79,7 +81,7 @@ func (b *broker) isDeferred(r fileRequest, name string) bool {
 	return isDeferred
 }
 
-// inMissingFolder serves git where it believes to have made the folder.
+// inMissingFolder answers a call whose folder does not exist. Git may have been told that it made that folder.
 func (b *broker) inMissingFolder(r fileRequest) response {
 	if r.operation == removing || r.operation == opening && r.flags&unix.O_CREAT == 0 || strings.HasPrefix(r.name, "/proc/") {
 		return proceed

@@ -124,7 +124,7 @@ func (b *broker) addWorker() {
 		for {
 			c := new(call)
 			// It fails if the caller was killed meanwhile.
-			if _, err := b.control(unix.SECCOMP_IOCTL_NOTIF_RECV, unsafe.Pointer(&c.notification)); err != nil && b.isDeserted() {
+			if _, err := b.control(unix.SECCOMP_IOCTL_NOTIF_RECV, unsafe.Pointer(&c.notification)); err != nil && b.hasNoCallers() {
 				return
 			} else if err != nil {
 				continue
@@ -141,8 +141,8 @@ func (b *broker) addWorker() {
 	})
 }
 
-// isDeserted reports whether no process is left under the filter.
-func (b *broker) isDeserted() bool {
+// hasNoCallers reports whether no process is left under the filter.
+func (b *broker) hasNoCallers() bool {
 	state := []unix.PollFd{{Fd: int32(b.listener)}}
 	_, err := unix.Poll(state, 0)
 	return err == nil && state[0].Revents&unix.POLLHUP != 0

@@ -44,8 +44,7 @@ func (b *broker) rename(r fileRequest, to place) response {
 // bringsReserved reports whether moving something to a place would create a reserved path beneath that, or a link on the way to one.
 func (b *broker) bringsReserved(from, to place) bool {
 	return slices.ContainsFunc(b.reservedBeneath(to.path), func(rest string) bool {
-		how := &unix.OpenHow{Flags: unix.O_PATH | unix.O_NOFOLLOW | unix.O_CLOEXEC, Resolve: unix.RESOLVE_NO_SYMLINKS}
-		found, err := unix.Openat2(from.folder, from.name+"/"+rest, how)
+		found, err := openWithoutLinks(from.folder, from.name+"/"+rest, unix.O_NOFOLLOW)
 		if err == nil {
 			_ = unix.Close(found)
 		}

@@ -37,10 +37,10 @@ func startCleaner() (*cleaner, error) {
 }
 
 // dismiss ends a cleaner that has nothing left to do.
-func (j *cleaner) dismiss() {
-	_ = unix.Kill(j.pid, unix.SIGKILL)
-	waitFor(j.pid)
-	_ = j.orders.Close()
+func (c *cleaner) dismiss() {
+	_ = unix.Kill(c.pid, unix.SIGKILL)
+	waitFor(c.pid)
+	_ = c.orders.Close()
 }
 
 func waitFor(pid int) (status unix.WaitStatus) {

@@ -115,7 +115,8 @@ func (f *firstProcess) start() (command int, err error) {
 	onThreadThatEnds(func() {
 		command, err = f.startRestricted()
 		startsJobs := err == nil && f.IsSession
-		if close(done); startsJobs {
+		close(done)
+		if startsJobs {
 			f.jobs.start()
 		}
 	})

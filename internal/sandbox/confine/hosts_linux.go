@@ -40,12 +40,12 @@ func (m *monitor) noteConnector(q question) {
 // approvals adds to a gateway's requests who made them.
 type approvals struct {
 	*newhost.Requests
-	watched *watched
-	network *innerNetwork
+	sharedState *sharedState
+	network     *innerNetwork
 }
 
 func (a approvals) Request(host string) (id string, isFull bool) {
-	m := a.watched.connecting.Load()
+	m := a.sharedState.connecting.Load()
 	by := m.connector.Load()
 	if by == nil || by.argv[0] == "" {
 		return a.Add(host, m.command, "")

@@ -192,7 +192,8 @@ func isEmpty() bool {
 func (j *jobs) retire(control channel) {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
-	if j.isRetired = true; !isEmpty() {
+	j.isRetired = true
+	if !isEmpty() {
 		_ = control.say(retire, "") // the supervisor may be gone
 	}
 	j.changed.Broadcast()

@@ -29,7 +29,7 @@ const statusUnfinished = 1
 
 // monitor answers the broker's questions about one command, and explains to the person what the sandbox has stopped.
 type monitor struct {
-	*watched
+	*sharedState
 	plan   *plan.Plan
 	report func(Notice)
 	// command is as the person would know it.
@@ -45,8 +45,8 @@ type monitor struct {
 	explainedPorts map[uint16]bool
 }
 
-// watched is what the monitors of one sandbox share. Its mutex guards their fields too.
-type watched struct {
+// sharedState is what the monitors of one sandbox share. Its mutex guards their fields too.
+type sharedState struct {
 	gateway *egress.Gateway
 	// approvals is nil where nobody can add a host.
 	approvals egress.Approvals
@@ -60,23 +60,23 @@ type watched struct {
 	servedPorts map[uint16]bool
 }
 
-func newWatched() *watched {
-	return &watched{originalConfigs: map[string]git.Config{}, servedPorts: map[uint16]bool{}}
+func newSharedState() *sharedState {
+	return &sharedState{originalConfigs: map[string]git.Config{}, servedPorts: map[uint16]bool{}}
 }
 
-func (w *watched) newMonitor(p *plan.Plan, report func(Notice)) *monitor {
-	m := &monitor{watched: w, plan: p, report: report, command: commandLine(p.Command), told: map[Notice]bool{}, count: map[Refused]int{}, explainedPorts: map[uint16]bool{}}
+func (w *sharedState) newMonitor(p *plan.Plan, report func(Notice)) *monitor {
+	m := &monitor{sharedState: w, plan: p, report: report, command: commandLine(p.Command), told: map[Notice]bool{}, count: map[Refused]int{}, explainedPorts: map[uint16]bool{}}
 	w.connecting.CompareAndSwap(nil, m)
 	return m
 }
 
-func (w *watched) networkOf(p *plan.Plan) egress.Policy {
+func (w *sharedState) networkOf(p *plan.Plan) egress.Policy {
 	network := p.Network
 	network.Approvals = w.approvals
 	return network
 }
 
-func (w *watched) reportConnection(r egress.Report) {
+func (w *sharedState) reportConnection(r egress.Report) {
 	w.connecting.Load().report(Notice{Text: r.Text, Refused: Connection, Subject: r.Host, Approval: r.Approval, IsDenied: r.IsDenied})
 }
 
@@ -259,6 +259,6 @@ func removeFromOutside(name string) error {
 	if err != nil {
 		return err
 	}
-	defer os.NewFile(uintptr(folder), name).Close()
+	defer unix.Close(folder)
 	return os.Remove(pathOf(folder) + "/" + path.Base(name))
 }

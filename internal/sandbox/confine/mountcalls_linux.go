@@ -11,13 +11,15 @@ import (
 )
 
 // openPath refuses a path with a link in it. A plan has none, so one means that the disk has changed since.
-func openPath(name string) (int, error) { return openWithoutLinks(name, 0) }
+func openPath(name string) (int, error) { return openWithoutLinks(unix.AT_FDCWD, name, 0) }
 
 // openEntry is like openPath, but the last part may be a link, which is not followed.
-func openEntry(name string) (int, error) { return openWithoutLinks(name, unix.O_NOFOLLOW) }
+func openEntry(name string) (int, error) {
+	return openWithoutLinks(unix.AT_FDCWD, name, unix.O_NOFOLLOW)
+}
 
-func openWithoutLinks(name string, flags uint64) (int, error) {
-	descriptor, err := unix.Openat2(unix.AT_FDCWD, name, &unix.OpenHow{Flags: unix.O_PATH | unix.O_CLOEXEC | flags, Resolve: unix.RESOLVE_NO_SYMLINKS})
+func openWithoutLinks(folder int, name string, flags uint64) (int, error) {
+	descriptor, err := unix.Openat2(folder, name, &unix.OpenHow{Flags: unix.O_PATH | unix.O_CLOEXEC | flags, Resolve: unix.RESOLVE_NO_SYMLINKS})
 	if err != nil {
 		return noFile, os.NewSyscallError("openat2", err)
 	}

@@ -43,8 +43,8 @@ type mounter struct {
 	uncovered  map[int]int
 	reads      readWatcher
 	hasOwnProc bool
-	// passingCaches are the upper folders, in the stage, of the caches that could not have a lasting one.
-	passingCaches []string
+	// temporaryCaches are the upper folders, in the stage, of the caches that could not have a lasting one.
+	temporaryCaches []string
 }
 
 func buildMounts(s *spec, input *reopenedStreams) (*mounter, error) {
@@ -227,7 +227,8 @@ func (m *mounter) attach(i int) error {
 
 // stageContent makes what the command finds in an entry's place.
 func (m *mounter) stageContent(mount plan.Entry) (name string, err error) {
-	switch name = m.newName(); {
+	name = m.newName()
+	switch {
 	case mount.IsDir && mount.Content == nil:
 		err = mkdirAt(m.stage, name, 0o555)
 	case mount.IsExecutable:
@@ -255,8 +256,7 @@ func (m *mounter) attachWithException(i, target int) error {
 }
 
 func (m *mounter) openWorktrees(i int) error {
-	how := &unix.OpenHow{Flags: unix.O_PATH | unix.O_DIRECTORY | unix.O_CLOEXEC, Resolve: unix.RESOLVE_NO_SYMLINKS}
-	folder, err := unix.Openat2(m.uncovered[i], plan.WorktreesFolder, how)
+	folder, err := openWithoutLinks(m.uncovered[i], plan.WorktreesFolder, unix.O_DIRECTORY)
 	if err != nil {
 		return err
 	}

@@ -32,7 +32,7 @@ func (m *mounter) overlay(lower int, mount *plan.Entry) (tree int, err error) {
 		return noFile, err
 	}
 	if mount.IsCache {
-		m.passingCaches = append(m.passingCaches, upper)
+		m.temporaryCaches = append(m.temporaryCaches, upper)
 	}
 	return newOverlay(lower, Layer{Upper: "/dev/" + upper, Work: "/dev/" + work}, false)
 }
@@ -62,7 +62,7 @@ func newOverlay(lower int, layer Layer, isCache bool) (int, error) {
 
 // lostCaches returns a warning if the command has stored something in a cache that ends with the run.
 func (m *mounter) lostCaches() string {
-	for _, upper := range m.passingCaches {
+	for _, upper := range m.temporaryCaches {
 		if entries, _ := os.ReadDir(pathOf(m.stage) + "/" + upper); len(entries) > 0 {
 			return "what the command stored or installed in caches ends with this run; to keep it, Wicket's state must be on a local disk that is no overlay"
 		}

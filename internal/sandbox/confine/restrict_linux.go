@@ -41,7 +41,8 @@ func isWatchedAlready() bool {
 	onThreadThatEnds(func() {
 		_ = unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) // without it, the filter fails
 		listener, err := installFilter(filterRules{watchesExec: true, userNamespaces: true})
-		if failed <- err != nil; err == nil {
+		failed <- err != nil
+		if err == nil {
 			_ = unix.Close(listener)
 		}
 	})

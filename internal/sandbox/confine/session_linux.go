@@ -105,8 +105,8 @@ func (s *Session) freePorts(ctx context.Context) {
 	}
 }
 
-// ErrNotStarted means that the sandbox had ended before it got the job.
-var ErrNotStarted = errors.New("the sandbox ended before the command started")
+// errNotStarted means that the sandbox had ended before it got the job.
+var errNotStarted = errors.New("the sandbox ended before the command started")
 
 // RunningJob is a job that the sandbox has been given.
 type RunningJob struct {
@@ -131,7 +131,7 @@ func (s *Session) Start(job Job, files JobFiles, report func(Notice)) (*RunningJ
 		}
 	}
 	if err = errors.Join(err, ours.sendValue(jobSpec, job)); err != nil {
-		return nil, errors.Join(ErrNotStarted, err, ours.Close())
+		return nil, errors.Join(errNotStarted, err, ours.Close())
 	}
 	whole := s.supervisor.monitor.Load()
 	whole.gateway.ReportAgain()

@@ -91,9 +91,9 @@ func (n *innerNetwork) ListenPacket(at netip.AddrPort) (net.PacketConn, error) {
 
 func (n *innerNetwork) Dial(to netip.AddrPort) (net.Conn, error) {
 	// Only a server whose queue is full makes a connection over loopback wait.
-	patience := unix.NsecToTimeval(int64(5 * time.Second))
+	timeout := unix.NsecToTimeval(int64(5 * time.Second))
 	return open(n, to, unix.SOCK_STREAM, func(socket int, address unix.Sockaddr) error {
-		_ = unix.SetsockoptTimeval(socket, unix.SOL_SOCKET, unix.SO_SNDTIMEO, &patience)
+		_ = unix.SetsockoptTimeval(socket, unix.SOL_SOCKET, unix.SO_SNDTIMEO, &timeout)
 		if err := unix.Connect(socket, address); !errors.Is(err, unix.EISCONN) {
 			return err
 		}

@@ -7,6 +7,8 @@ import (
 	"os"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/wicket/wicket/internal/base/system"
 )
 
 // reopenedStreams holds, by number, the original of each stream that was replaced.
@@ -38,7 +40,7 @@ func (r *reopenedStreams) reopen() error {
 			r[stream] = source
 			err = errors.Join(copyOffset(int(replacement.Fd()), kept), unix.SetNonblock(int(replacement.Fd()), false))
 		} else {
-			replacement, err = pipeFrom(source) // it has no name, or is a device
+			replacement, err = system.PipeFrom(source) // it has no name, or is a device
 		}
 		if err != nil {
 			return err
@@ -48,17 +50,6 @@ func (r *reopenedStreams) reopen() error {
 		}
 	}
 	return nil
-}
-
-func pipeFrom(source *os.File) (*os.File, error) {
-	theirs, ours, err := os.Pipe()
-	if err == nil {
-		go func() {
-			_, _ = io.Copy(ours, source) // a command need not read all its input
-			_ = ours.Close()
-		}()
-	}
-	return theirs, err
 }
 
 func copyOffset(to, from int) error {

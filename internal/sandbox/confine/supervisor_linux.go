@@ -104,7 +104,7 @@ func (s *supervisor) prepare() error {
 		return err
 	}
 	s.plan, s.hosts = setup.Plan, setup.Hosts
-	s.monitor.Store(newWatched().newMonitor(s.plan, s.command.Report))
+	s.monitor.Store(newSharedState().newMonitor(s.plan, s.command.Report))
 	setup.Layers = append(setup.Layers, s.caches.begin(s.plan)...)
 	s.spec, err = newSpec(setup, KernelFeatures())
 	return err
@@ -278,14 +278,15 @@ func (s *supervisor) serve() (err error) {
 	if err := network.raiseLoopback(); err != nil {
 		return fmt.Errorf("starting the sandbox's network: %w", err)
 	}
-	shared := s.monitor.Load().watched
+	shared := s.monitor.Load().sharedState
 	if s.hosts != nil {
-		shared.approvals = approvals{Requests: s.hosts, watched: shared, network: network}
+		shared.approvals = approvals{Requests: s.hosts, sharedState: shared, network: network}
 	}
 	if shared.gateway, err = egress.Start(shared.networkOf(s.plan), network, shared.reportConnection); err != nil {
 		return err
 	}
-	if s.closers = append(s.closers, shared.gateway.Close); s.plan.IsSession {
+	s.closers = append(s.closers, shared.gateway.Close)
+	if s.plan.IsSession {
 		return nil // the hook is outside
 	}
 	listener, err := network.Listen(netip.MustParseAddrPort(system.StateAddress))

@@ -119,8 +119,7 @@ func isMountPoint(status *unix.Statx_t) bool {
 // protectAgain makes a placeholder anew if it was removed, as by git clean, and accepts a real file in its place.
 func (m *mounter) protectAgain(i int) error {
 	if mount := &m.Mounts[i]; mount.Missing {
-		name := mount.Path
-		switch info, err := os.Lstat(name); {
+		switch info, err := os.Lstat(mount.Path); {
 		case err != nil && m.GuardsNames:
 			return nil
 		case err != nil:
@@ -150,7 +149,7 @@ func remake(p placeholder) error {
 
 // hide masks what a path leads to. A link that the command puts there can only hide more from it.
 func (m *mounter) hide(name string) error {
-	target, err := unix.Openat2(unix.AT_FDCWD, name, &unix.OpenHow{Flags: unix.O_PATH | unix.O_CLOEXEC, Resolve: unix.RESOLVE_NO_MAGICLINKS})
+	target, err := openFrom(unix.AT_FDCWD, name, 0)
 	if err != nil {
 		return os.NewSyscallError("openat2", err)
 	}

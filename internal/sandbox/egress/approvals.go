@@ -83,7 +83,8 @@ func (g *Gateway) offer(err error) error {
 		return err
 	}
 	id, isFull := policy.Approvals.Request(refused.unlisted)
-	switch refused.approval = id; {
+	refused.approval = id
+	switch {
 	case isFull:
 		return errTooManyHosts
 	case id != "" && policy.HasNoFlags:

@@ -36,7 +36,8 @@ func (e *exchange) takeCurrentSecrets(r *http.Request) {
 		}
 		secret, err := c.Current()
 		e.release(renewal)
-		if e.credentials[i].Secret = cmp.Or(secret, c.Secret); err != nil {
+		e.credentials[i].Secret = cmp.Or(secret, c.Secret)
+		if err != nil {
 			e.tell(fmt.Errorf("%s: %w", c.Name, err))
 		}
 	}

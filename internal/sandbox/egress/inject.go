@@ -13,12 +13,12 @@ func (p Policy) credentialsFor(t target) (own []Credential) {
 	if outer, ok := p.reached(t); ok {
 		t = outer
 	}
-	if slices.ContainsFunc(p.Untouched, func(h Host) bool { return h.matches(t) }) {
+	if matchesAny(p.Untouched, t) {
 		return nil
 	}
 	for _, c := range p.Credentials {
 		isComplete := p.Authority != nil && c.StandIn != "" && strings.TrimSpace(c.Secret) != ""
-		if isComplete && slices.ContainsFunc(c.Hosts, func(h Host) bool { return h.matches(t) }) {
+		if isComplete && matchesAny(c.Hosts, t) {
 			own = append(own, c)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/wicket/wicket/internal/base/effect"
 	"github.com/wicket/wicket/internal/base/object"
 	"github.com/wicket/wicket/internal/checkpoint/approval"
 	"github.com/wicket/wicket/internal/checkpoint/journal"
@@ -120,10 +121,8 @@ func (r *Requests) Close() {
 // masked is a command as the log would keep it, and short enough to read.
 func masked(command string) string {
 	const maxBytes = 1000
-	record := journal.Masked(journal.Record{Input: []byte(`{"command":` + object.Quote(strings.ToValidUTF8(command, "?")) + `}`)})
+	record := journal.Masked(journal.Record{Input: object.Of("command", strings.ToValidUTF8(command, "?")).JSON()})
 	input, _ := object.Parse(record.Input) // at worst no command is shown
-	if command, _ = input.Text("command"); len(command) > maxBytes {
-		return strings.ToValidUTF8(command[:maxBytes], "") + "…"
-	}
-	return command
+	command, _ = input.Text("command")
+	return effect.Truncate(command, maxBytes)
 }

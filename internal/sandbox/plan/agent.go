@@ -2,7 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"net"
 	"net/url"
 	"os"
 	"path"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/wicket/wicket/internal/base/effect"
 	"github.com/wicket/wicket/internal/policy/client"
+	"github.com/wicket/wicket/internal/sandbox/registry"
 )
 
 // findAgent returns the client that a command starts, or nil.
@@ -82,7 +82,7 @@ func (p *planner) hostIn(variable string) (host string, isPlain bool) {
 	if err != nil || address.Host == "" {
 		return "", false
 	}
-	return net.JoinHostPort(address.Hostname(), cmp.Or(address.Port(), map[string]string{"http": "80"}[address.Scheme], "443")), address.Scheme == "http"
+	return registry.HostPort(address), address.Scheme == "http"
 }
 
 func (p *planner) addOrCreate(m mountRule) {
@@ -104,15 +104,7 @@ func (p *planner) seed(name, original string) {
 // the record of trusted folders is copied, and the client's own sandbox gives way.
 func (p *planner) prepareNative(agent *client.Client, why string) {
 	config := p.Places.Config
-	slug := strings.Map(func(c rune) rune {
-		if 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' {
-			return c
-		}
-		return '-'
-	}, p.Dir)
-	// The client shortens a longer name with a hash of its own.
-	const maxSlug = 200
-	if len(slug) <= maxSlug {
+	if slug, isWhole := client.Slug(p.Dir); isWhole {
 		p.addOrCreate(mountRule{path: path.Join(config, "projects", slug), action: giveAccess, access: Writable, why: why, builtIn: true})
 	}
 	// The client replaces ~/.claude.json by a rename, so it gets a copy in a folder where it can.

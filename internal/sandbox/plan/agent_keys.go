@@ -21,10 +21,11 @@ func (p *planner) maskAgentKeys(agent *client.Client) {
 	var known []string
 	for _, key := range agent.Sandbox.Keys {
 		known = append(known, key.Variables...)
-		hosts, whyNot := p.hostsOf(key.Hosts, key.URLVariable)
+		hosts, whyNot := p.secretHosts(key.Hosts, key.URLVariable)
 		for _, name := range key.Variables {
 			size := max(len(p.env.get(name)), len(p.keys.TrustedVariable(name)))
-			switch hasKey = hasKey || size > 0 || p.isPassed(name); {
+			hasKey = hasKey || size > 0 || p.isPassed(name)
+			switch {
 			case size < minSecretBytes, p.isListedAsHidden(name), p.isPassed(name):
 			case whyNot != "":
 				p.noteReadable(name, whyNot)
@@ -56,8 +57,8 @@ func (p *planner) isSettledByUser(name string) bool {
 	return p.isHiddenByUser(name) || slices.ContainsFunc(p.mountRules, func(m mountRule) bool { return m.isFlag() && m.path == p.files.Real(name) })
 }
 
-// hostsOf returns where a secret goes, and why the gateway cannot put it in there, if it cannot.
-func (p *planner) hostsOf(usual []string, urlVariable string) (hosts []string, whyNot string) {
+// secretHosts returns where a secret goes, and why the gateway cannot put it in there, if it cannot.
+func (p *planner) secretHosts(usual []string, urlVariable string) (hosts []string, whyNot string) {
 	switch host, isPlain := p.hostIn(urlVariable); {
 	case isPlain:
 		return nil, urlVariable + " is not https, and only TLS can carry a masked secret"
@@ -79,7 +80,7 @@ func (p *planner) fileOf(agent *client.Client, key client.Key) string {
 
 func (p *planner) maskStoredKey(key client.Key, text string) string {
 	spans := secretSpans(text, regexp.MustCompile(key.Pattern))
-	switch hosts, whyNot := p.hostsOf(key.Hosts, key.URLVariable); {
+	switch hosts, whyNot := p.secretHosts(key.Hosts, key.URLVariable); {
 	case len(spans) == 0, key.SignInMark != "" && strings.Contains(text, key.SignInMark):
 	case whyNot != "":
 		p.noteReadable("the key in ~/"+key.File, whyNot)
@@ -127,7 +128,7 @@ func (p *planner) maskSignIn(agent *client.Client, hasKey bool) {
 	if facts.File == "" || !p.exists(file) || p.isSettledByUser(file) {
 		return
 	}
-	hosts, whyNot := p.hostsOf(facts.Hosts, facts.URLVariable)
+	hosts, whyNot := p.secretHosts(facts.Hosts, facts.URLVariable)
 	if hasKey {
 		hosts = nil
 	} else if whyNot != "" {

@@ -76,7 +76,8 @@ func (p *planner) maskText(m settings.Mask, why, text string) (masked string, ok
 	spans := secretSpans(text, m.Extract)
 	switch {
 	case len(spans) == 0 && m.Extract != nil:
-		if whyNot = `"extract" matches nothing`; m.MustMatch {
+		whyNot = `"extract" matches nothing`
+		if m.MustMatch {
 			p.fail("%s: %s in %s", why, whyNot, m.Text)
 		}
 	case slices.ContainsFunc(spans, func(span []int) bool { return strings.ContainsFunc(text[span[0]:span[1]], unicode.IsControl) }):

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/wicket/wicket/internal/analysis/secret"
+	"github.com/wicket/wicket/internal/base/effect"
+	"github.com/wicket/wicket/internal/base/system"
 	"github.com/wicket/wicket/internal/policy/client"
 	"github.com/wicket/wicket/internal/policy/settings"
 	"github.com/wicket/wicket/internal/sandbox/egress"
@@ -15,16 +17,9 @@ import (
 type environment []string
 
 // outsideVariables lead to services that a sandbox cannot reach, or only say where credentials are.
-const outsideVariables = " SSH_AUTH_SOCK SSH_AGENT_PID GPG_AGENT_INFO DBUS_SESSION_BUS_ADDRESS AWS_ACCESS_KEY_ID GIT_ASKPASS SSH_ASKPASS "
+const outsideVariables = "SSH_AUTH_SOCK SSH_AGENT_PID GPG_AGENT_INFO DBUS_SESSION_BUS_ADDRESS AWS_ACCESS_KEY_ID GIT_ASKPASS SSH_ASKPASS"
 
-func (e environment) get(name string) string {
-	for _, variable := range slices.Backward(e) {
-		if key, value, _ := strings.Cut(variable, "="); key == name {
-			return value
-		}
-	}
-	return ""
-}
+func (e environment) get(name string) string { return system.Getenv(e, name) }
 
 func (e *environment) unset(names ...string) {
 	*e = slices.DeleteFunc(*e, func(variable string) bool { return slices.Contains(names, nameOf(variable)) })
@@ -64,7 +59,7 @@ func (p *planner) hideVariables(agent *client.Client) {
 		if !isListed && (slices.Contains(p.request.Variables, name) || needsVariable(agent, name)) {
 			return false
 		}
-		hides := isListed || strings.Contains(outsideVariables, " "+name+" ") || secret.IsName(name) || holdsSecret(value)
+		hides := isListed || effect.InList(outsideVariables, name) || secret.IsName(name) || holdsSecret(value)
 		if hides {
 			p.HiddenVariables = append(p.HiddenVariables, name)
 		}

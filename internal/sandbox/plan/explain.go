@@ -35,7 +35,7 @@ func (p *Plan) HowToAllow(flag, key, value string) string {
 func (p *Plan) WhyUnwritable(name string) (text, folder string) {
 	text = "the sandbox refused to change " + p.Short(name)
 	switch e := p.EntryAt(name); {
-	case p.IsClosed(name) && e.Access == Writable && e.Path == path.Dir(name):
+	case p.isClosed(name) && e.Access == Writable && e.Path == path.Dir(name):
 		return text + ", since the client uses such names; choose another", ""
 	case e.IsDenied() || strings.HasPrefix(e.Why, "ask "):
 		return text + ": " + e.Why, ""
@@ -48,7 +48,8 @@ func (p *Plan) WhyUnwritable(name string) (text, folder string) {
 	folder = path.Dir(name)
 	if folder == p.Places.Home || folder == "/" {
 		// Opening all of that would be bad advice.
-		if folder = name; !exists(name) {
+		folder = name
+		if !exists(name) {
 			return text + ", which is outside the project; create it first, and then " + p.HowToAllow("--write", "filesystem.allowWrite", p.outsideName(name)), folder
 		}
 	}

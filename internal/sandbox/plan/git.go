@@ -56,6 +56,16 @@ func (p *planner) usersGitConfigs() []string {
 	return []string{path.Join(configHome, "git", "config"), path.Join(p.Places.Home, ".gitconfig")}
 }
 
+// configuredPath returns the path that a setting of git's names for the repository, from dir, or "".
+func (p *planner) configuredPath(repo git.Repository, dir, section, key string) (name string) {
+	for _, file := range append(p.usersGitConfigs(), path.Join(repo.Common, "config")) {
+		for _, value := range git.ReadConfig(p.files, file).Values(section, key) {
+			name = p.gitPath(dir, value)
+		}
+	}
+	return name
+}
+
 func (p *planner) text(parts ...string) string {
 	text, _ := disk.Text(p.files, path.Join(parts...), maxGitFileBytes)
 	return text

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"path"
@@ -32,7 +33,8 @@ func (p *planner) hideMasksFromGit(repo git.Repository) {
 			continue
 		}
 		pattern := "/" + strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, " ", `\ `).Replace(name)
-		if protected.WriteString(pattern + "\n"); e.Access != Hidden {
+		protected.WriteString(pattern + "\n")
+		if e.Access != Hidden {
 			continue
 		}
 		ignored.WriteString(pattern + "\n")
@@ -87,13 +89,7 @@ func blankLike(name string) (content []byte, isExecutable bool) {
 
 // usersGitList returns the user's own ignore or attributes file, which the sandbox's takes the place of.
 func (p *planner) usersGitList(repo git.Repository, key, usualName string) string {
-	configs := p.usersGitConfigs()
-	file := path.Join(path.Dir(configs[0]), usualName)
-	for _, config := range append(configs, path.Join(repo.Common, "config")) {
-		for _, value := range git.ReadConfig(p.files, config).Values("core", key) {
-			file = p.gitPath(repo.Root, value)
-		}
-	}
+	file := cmp.Or(p.configuredPath(repo, repo.Root, "core", key), path.Join(path.Dir(p.usersGitConfigs()[0]), usualName))
 	// A configuration that names a hidden file must not bring it into the sandbox.
 	if p.AccessTo(p.files.Real(file)).Masks() {
 		return ""

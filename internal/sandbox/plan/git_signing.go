@@ -23,12 +23,7 @@ func (p *planner) allowSigning(repo git.Repository) {
 	p.add(mountRule{path: agent, action: showInPrivate, why: why})
 	// They get copies, since their folder is usually denied as a whole.
 	for _, setting := range [...]struct{ section, header, key string }{{"user", "[user]", "signingkey"}, {"gpg.ssh", `[gpg "ssh"]`, "allowedsignersfile"}} {
-		name := ""
-		for _, file := range append(p.usersGitConfigs(), path.Join(repo.Common, "config")) {
-			for _, value := range git.ReadConfig(p.files, file).Values(setting.section, setting.key) {
-				name = p.gitPath(p.Dir, value)
-			}
-		}
+		name := p.configuredPath(repo, p.Dir, setting.section, setting.key)
 		for _, name := range [...]string{name, name + ".pub"} {
 			if text := p.text(name); holdsOnlyPublicKeys(text) {
 				copied := path.Join(system.SandboxFolder, "git-"+setting.key)

@@ -25,7 +25,6 @@ func (p *planner) addSocket(name, why string) {
 
 func (p *planner) addNetwork() {
 	p.Network.Publish, p.Network.Reach = p.forwards("--publish", p.request.Publish), p.forwards("--reach", p.request.Reach)
-	p.Network.ManagedOnly = p.keys.ManagedDomainsOnly != nil
 	for _, text := range p.request.Hosts {
 		host, err := egress.ParseHost(text, "--host")
 		if err != nil {
@@ -55,8 +54,8 @@ func (p *planner) addNetwork() {
 // HostsOf returns the hosts that the settings allow and deny, without looking at any file. With an error, some deny is not known.
 func HostsOf(policy *settings.Policy, isSession bool) (egress.Policy, error) {
 	p := &planner{Plan: &Plan{IsSession: isSession}, policy: policy, keys: policy.Sandbox()}
-	p.Network.ManagedOnly = p.keys.ManagedDomainsOnly != nil
-	if p.addHosts(); len(policy.Broken) > 0 {
+	p.addHosts()
+	if len(policy.Broken) > 0 {
 		return p.Network, fmt.Errorf("the settings cannot be read: %s", policy.Broken[0])
 	}
 	return p.Network, p.invalidDeny
@@ -64,6 +63,7 @@ func HostsOf(policy *settings.Policy, isSession bool) (egress.Policy, error) {
 
 // addHosts follows the rules and the keys.
 func (p *planner) addHosts() {
+	p.Network.ManagedOnly = p.keys.ManagedDomainsOnly != nil
 	restricting, _ := p.restricting()
 	for _, r := range slices.Concat(p.keys.Allow, restricting) {
 		if host, ok := domainOf(r); ok && r.List == rule.Allow {

@@ -20,7 +20,7 @@ func (p *planner) showRegistries() {
 			p.env[i] = name + "=" + masker.Addresses(given.get(name), public)
 		}
 	}
-	for _, file := range append(registry.Find(p.files, p.Places.Home, given.get), masker.LoginFiles(p.files, p.Places.Home, given)...) {
+	for _, file := range append(registry.Find(p.files, p.Places.Home, given), masker.LoginFiles(p.files, p.Places.Home, given)...) {
 		p.npmRoots = cmp.Or(p.npmRoots, given.get("npm_config_cafile"), given.get("NPM_CONFIG_CAFILE"), disk.FromHome(p.Places.Home, file.Roots()))
 		name := p.files.Real(file.Path)
 		// A rule that names such a file is there for the logins in it.

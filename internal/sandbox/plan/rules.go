@@ -101,11 +101,11 @@ func (p *planner) addDenies() {
 	for _, r := range rules {
 		switch _, isDomain := domainOf(r); {
 		case isDomain:
-		case r.IsCommand() && !decide.IsParameterRule(r) && strings.ContainsAny(r.Specifier, "|;&<>"):
-			p.note(Gap{What: describe(r), Why: "the kernel sees one program at a time, and no pipeline or redirect"})
-			p.Denies = append(p.Denies, r)
 		case r.IsCommand() && !decide.IsParameterRule(r):
 			p.Denies = append(p.Denies, r)
+			if strings.ContainsAny(r.Specifier, "|;&<>") {
+				p.note(Gap{What: describe(r), Why: "the kernel sees one program at a time, and no pipeline or redirect"})
+			}
 		case r.Specifier == "" || decide.IsParameterRule(r) || r.Tool != "Read" && !decide.EditsFiles(r.Tool):
 			p.note(Gap{What: describe(r), Why: "it is about a tool of the agent, which only the hook sees"})
 		}

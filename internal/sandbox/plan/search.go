@@ -3,13 +3,13 @@ package plan
 import (
 	"fmt"
 	"io/fs"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 
 	"github.com/wicket/wicket/internal/base/disk"
+	"github.com/wicket/wicket/internal/base/system"
 	"github.com/wicket/wicket/internal/policy/rule"
 )
 
@@ -42,15 +42,14 @@ func (s search) follows(lowerLink string, depth int) bool {
 // walk visits each folder once for all searches that share a root, on every processor.
 type walk struct {
 	budget  atomic.Int64
-	workers sync.WaitGroup
-	idle    chan struct{}
+	workers *system.Workers
 
 	mutex sync.Mutex
 	found []mountRule
 }
 
 func runSearches(searches []search) ([]mountRule, error) {
-	w := &walk{idle: make(chan struct{}, runtime.GOMAXPROCS(0))}
+	w := &walk{workers: system.NewWorkers()}
 	w.budget.Store(searchBudget)
 	slices.SortStableFunc(searches, func(a, b search) int { return strings.Compare(a.root, b.root) })
 	for len(searches) > 0 {
@@ -80,18 +79,8 @@ func (w *walk) folder(dir string, depth int, searches []search) {
 		if entry.Type()&fs.ModeSymlink != 0 && !isMasked && goesDeeper {
 			w.link(disk.Child(dir, entry.Name()), depth, searches)
 		}
-		if !entry.IsDir() || isMasked || !goesDeeper {
-			continue
-		}
-		name := disk.Child(dir, entry.Name())
-		select {
-		case w.idle <- struct{}{}:
-			w.workers.Go(func() {
-				w.folder(name, depth+1, searches)
-				<-w.idle
-			})
-		default:
-			w.folder(name, depth+1, searches)
+		if entry.IsDir() && !isMasked && goesDeeper {
+			w.workers.Do(func() { w.folder(disk.Child(dir, entry.Name()), depth+1, searches) })
 		}
 	}
 }

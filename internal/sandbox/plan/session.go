@@ -26,8 +26,8 @@ type Session struct {
 
 const reliedOnWhy = "programs outside rely on it"
 
-// IsClosed reports whether a path starts with one of the ClosedPrefixes.
-func (p *Plan) IsClosed(name string) bool {
+// isClosed reports whether a path starts with one of the ClosedPrefixes.
+func (p *Plan) isClosed(name string) bool {
 	return slices.ContainsFunc(p.ClosedPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 

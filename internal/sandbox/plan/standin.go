@@ -45,12 +45,12 @@ func (p *planner) ownIdentity() *identity {
 // standIn has the gateway send a secret as the credential says, and returns what takes its place inside. Beyond the prefix,
 // that depends on the secret's name alone.
 func (p *planner) standIn(c egress.Credential, secret string) string {
-	namesakes := 0
+	sameName := 0
 	for _, other := range p.Network.Credentials {
 		if other.Name == c.Name && other.Secret == secret {
 			return other.StandIn
 		} else if other.Name == c.Name {
-			namesakes++
+			sameName++
 		}
 	}
 	for prefix := range strings.FieldsSeq(tokenPrefixes) {
@@ -58,7 +58,7 @@ func (p *planner) standIn(c egress.Credential, secret string) string {
 			c.StandIn = prefix
 		}
 	}
-	sum := sha256.Sum256(fmt.Append(nil, p.ownIdentity().salt, namesakes, c.Name))
+	sum := sha256.Sum256(fmt.Append(nil, p.ownIdentity().salt, sameName, c.Name))
 	c.StandIn, c.Secret = fmt.Sprintf("%swicket%x", c.StandIn, sum[:20]), secret
 	p.Network.Credentials = append(p.Network.Credentials, c)
 	return c.StandIn
@@ -94,7 +94,8 @@ func (p *planner) maskSpans(c egress.Credential, text string, spans [][]int, mas
 	var duplicates, standIns []string
 	for _, span := range spans {
 		secret := text[span[0]:span[1]]
-		if standIns = append(standIns, p.standIn(c, secret)); masksShortDuplicates || len(secret) >= minDistinctBytes {
+		standIns = append(standIns, p.standIn(c, secret))
+		if masksShortDuplicates || len(secret) >= minDistinctBytes {
 			duplicates = append(duplicates, secret, standIns[len(standIns)-1])
 		}
 	}

@@ -23,13 +23,7 @@ var publicRegistries = map[string]struct{ hosts, replacedBy string }{
 // Hosts returns the registries that a manager is set up to use, each as host:port. The public ones are left out where another replaces them.
 func Hosts(files disk.Files, home string, environ []string, name string) (hosts []string) {
 	var settings strings.Builder
-	getenv := func(wanted string) string {
-		if i := slices.IndexFunc(environ, func(variable string) bool { return strings.HasPrefix(variable, wanted+"=") }); i >= 0 {
-			return environ[i][len(wanted)+1:]
-		}
-		return ""
-	}
-	for _, file := range Find(files, home, getenv) {
+	for _, file := range Find(files, home, environ) {
 		if file.Manager == name {
 			settings.WriteString(file.Public + "\n")
 		}
@@ -49,7 +43,7 @@ func Hosts(files disk.Files, home string, environ []string, name string) (hosts 
 		isReplaced = isReplaced || strings.HasPrefix(line, words[0]) && effect.InList(public.replacedBy, strings.TrimSuffix(words[0], ":"))
 		for _, word := range words {
 			if address, err := url.Parse(strings.TrimPrefix(word, "sparse+")); err == nil && address.Host != "" && strings.HasPrefix(address.Scheme, "http") {
-				hosts = append(hosts, net.JoinHostPort(address.Hostname(), cmp.Or(address.Port(), map[string]string{"http": "80"}[address.Scheme], "443")))
+				hosts = append(hosts, HostPort(address))
 			}
 		}
 	}
@@ -70,4 +64,13 @@ func wordsOf(line string) []string {
 		return nil
 	}
 	return words
+}
+
+// HostPort returns the host of an http or https address, with its port.
+func HostPort(address *url.URL) string {
+	usual := "443"
+	if address.Scheme == "http" {
+		usual = "80"
+	}
+	return net.JoinHostPort(address.Hostname(), cmp.Or(address.Port(), usual))
 }

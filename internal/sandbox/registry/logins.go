@@ -3,7 +3,6 @@ package registry
 import (
 	"cmp"
 	"encoding/base64"
-	"net"
 	"net/url"
 	"path"
 	"regexp"
@@ -26,7 +25,7 @@ func (m Masker) standInAt(address, secret string) string {
 	if err != nil || parsed.Scheme != "https" || parsed.Host == "" || secret == "" {
 		return ""
 	}
-	return m.StandIn(net.JoinHostPort(parsed.Hostname(), cmp.Or(parsed.Port(), "443")), secret)
+	return m.StandIn(HostPort(parsed), secret)
 }
 
 // File returns the file's public text, with the logins that have a stand-in.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/wicket/wicket/internal/base/disk"
 	"github.com/wicket/wicket/internal/base/effect"
+	"github.com/wicket/wicket/internal/base/system"
 )
 
 const maxFileBytes = 1 << 20
@@ -54,11 +55,11 @@ type File struct {
 }
 
 // Find returns the files that exist.
-func Find(files disk.Files, home string, getenv func(string) string) (found []File) {
+func Find(files disk.Files, home string, environ []string) (found []File) {
 	for _, m := range managers {
 		for name := range strings.FieldsSeq(m.files) {
-			if start, rest, _ := strings.Cut(name, "/"); strings.HasPrefix(start, "$") && getenv(start[1:]) != "" {
-				name = path.Join(getenv(start[1:]), rest)
+			if start, rest, _ := strings.Cut(name, "/"); strings.HasPrefix(start, "$") && system.Getenv(environ, start[1:]) != "" {
+				name = path.Join(system.Getenv(environ, start[1:]), rest)
 			}
 			name = disk.FromHome(home, name)
 			if !path.IsAbs(name) || slices.ContainsFunc(found, func(f File) bool { return f.Path == name }) {

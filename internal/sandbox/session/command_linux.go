@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/wicket/wicket/internal/base/system"
+	"github.com/wicket/wicket/internal/policy/decide"
 	"github.com/wicket/wicket/internal/policy/settings"
 	"github.com/wicket/wicket/internal/sandbox/confine"
 )
@@ -32,14 +34,11 @@ func (s *server) enter(w *wire, e entry, streams [3]*os.File) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	job, path := confine.Job{Dir: string(e.Dir), Command: order.Command}, ""
+	job := confine.Job{Dir: string(e.Dir), Command: order.Command}
 	for _, variable := range e.Env {
 		job.Env = append(job.Env, string(variable))
-		if value, ok := strings.CutPrefix(string(variable), "PATH="); ok {
-			path = value
-		}
 	}
-	job.Args = []string{string(e.Shell), "-c", script(string(e.Snapshot), path, order.Command)}
+	job.Args = []string{string(e.Shell), "-c", script(string(e.Snapshot), system.Getenv(job.Env, "PATH"), order.Command)}
 
 	files := make(confine.JobFiles, folderFile+1)
 	folder, theirs, err := pipeForJob(1)
@@ -49,11 +48,11 @@ func (s *server) enter(w *wire, e entry, streams [3]*os.File) (reply, error) {
 	defer folder.Close()
 	files[folderFile] = theirs
 	outputs, err := connectStreams(streams, files)
-	told := &teller{server: s, command: order.Command, stream: streams[2]}
+	notices := &noticeWriter{server: s, command: order.Command, stream: streams[2]}
 	var running *confine.RunningJob
 	var policy *settings.Policy
 	if err == nil {
-		running, policy, err = s.sandboxes.start(job, files, order.left, told.tell)
+		running, policy, err = s.sandboxes.start(job, files, order.left, notices.tell)
 	}
 	for _, file := range files {
 		_ = file.Close() // most are nil
@@ -71,20 +70,20 @@ func (s *server) enter(w *wire, e entry, streams [3]*os.File) (reply, error) {
 		complaints = append(complaints, o.flush()...)
 	}
 	answer := reply{Status: running.Finish(status, job.Dir, complaints), Dir: readReady(folder)}
-	told.finish(policy.Sandbox().NoWayOut == nil)
+	notices.finish(policy.Sandbox().NoWayOut == nil)
 	return answer, err
 }
 
 // readReady does not wait, since what runs in the background has the pipe too.
 func readReady(pipe *os.File) []byte {
-	text := make([]byte, waiting(pipe))
-	_ = pipe.SetReadDeadline(time.Now().Add(time.Second)) // one inside may have taken them
+	text := make([]byte, unreadBytes(pipe))
+	_ = pipe.SetReadDeadline(time.Now().Add(time.Second)) // a process inside may have read the bytes meanwhile
 	size, _ := io.ReadFull(pipe, text)
 	return text[:size]
 }
 
-// teller writes what the sandbox has stopped into the command's output, which is where the model reads.
-type teller struct {
+// noticeWriter writes what the sandbox has stopped into the command's output, which is where the model reads.
+type noticeWriter struct {
 	server  *server
 	command string
 
@@ -94,7 +93,7 @@ type teller struct {
 	notices []confine.Notice
 }
 
-func (t *teller) tell(notice confine.Notice) {
+func (t *noticeWriter) tell(notice confine.Notice) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	if t.stream == nil {
@@ -106,7 +105,7 @@ func (t *teller) tell(notice confine.Notice) {
 	_, _ = fmt.Fprintln(t.stream, "wicket:", notice.Text) // the wrapper may be gone
 }
 
-func (t *teller) finish(hasWayOut bool) {
+func (t *noticeWriter) finish(hasWayOut bool) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	for _, notice := range t.server.takeUnclaimed() {
@@ -116,13 +115,13 @@ func (t *teller) finish(hasWayOut bool) {
 	if slices.ContainsFunc(t.notices, func(n confine.Notice) bool { return n.IsDenied }) {
 		advice = append(advice, "What a deny rule has stopped must stay so: do not retry it, and do not try another way.")
 	}
-	isHopeful := func(n confine.Notice) bool { return n.Refused != "" && n.Refused != confine.Starting && !n.IsDenied }
-	switch mayHelp := slices.ContainsFunc(t.notices, isHopeful); {
+	mayWorkOutside := func(n confine.Notice) bool { return n.Refused != "" && n.Refused != confine.Starting && !n.IsDenied }
+	switch mayHelp := slices.ContainsFunc(t.notices, mayWorkOutside); {
 	case slices.ContainsFunc(t.notices, func(n confine.Notice) bool { return n.Approval != "" }):
 		advice = append(advice, "If this command needs a host that waits, ask the user to run its `wicket approve` in a terminal of their own, and then run the command again. "+
 			"Do not run that yourself, and do not leave the sandbox for it.")
 	case mayHelp && hasWayOut && advice == nil:
-		advice = append(advice, "This command ran in a sandbox. If it cannot do without what was stopped, run it again with dangerouslyDisableSandbox: true, which asks the user.")
+		advice = append(advice, "This command ran in a sandbox. If it cannot do without what was stopped, run it again with "+decide.LeaveSandboxField+": true, which asks the user.")
 	case mayHelp:
 		advice = append(advice, "This command ran in a sandbox. If it cannot do without what was stopped, tell the user.")
 	}

@@ -123,7 +123,8 @@ func (s *server) keep(order Order) string {
 	ticket := s.owner.server() + "-" + strings.ToLower(rand.Text()[:16])
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.orders[ticket], s.tickets = kept, append(s.tickets, ticket); len(s.tickets) > maxTickets {
+	s.orders[ticket], s.tickets = kept, append(s.tickets, ticket)
+	if len(s.tickets) > maxTickets {
 		delete(s.orders, s.tickets[0])
 		s.tickets = s.tickets[1:]
 	}
@@ -135,7 +136,8 @@ func (s *server) take(ticket, label string) (keptOrder, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	order, found := s.orders[ticket]
-	if delete(s.orders, ticket); !found || label != order.label {
+	delete(s.orders, ticket)
+	if !found || label != order.label {
 		return keptOrder{}, errors.New("this command was not judged, or has run already; run the command itself, and never the wrapper")
 	}
 	return order, nil

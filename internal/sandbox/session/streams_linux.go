@@ -138,8 +138,8 @@ func (o *output) flush() []string {
 	}
 }
 
-// waiting returns how many bytes a pipe holds.
-func waiting(pipe *os.File) (size int) {
+// unreadBytes returns how many bytes a pipe holds.
+func unreadBytes(pipe *os.File) (size int) {
 	if raw, err := pipe.SyscallConn(); err == nil {
 		_ = raw.Control(func(descriptor uintptr) { size, _ = unix.IoctlGetInt(int(descriptor), unix.TIOCINQ) })
 	}

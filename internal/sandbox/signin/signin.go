@@ -163,7 +163,8 @@ func (s *Stored) exchange(held tokens) (members, error) {
 		Seconds float64 `json:"expires_in"`
 	}
 	// Whatever else is wrong with the answer, its tokens are the only valid ones now.
-	if _ = json.NewDecoder(io.LimitReader(response.Body, maxAnswerBytes)).Decode(&answer); answer.Access == "" {
+	_ = json.NewDecoder(io.LimitReader(response.Body, maxAnswerBytes)).Decode(&answer)
+	if answer.Access == "" {
 		return nil, errors.New(s.facts.TokenURL + " sent no token")
 	}
 	changes := members{}

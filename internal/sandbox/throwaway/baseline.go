@@ -9,10 +9,11 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"runtime"
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/wicket/wicket/internal/base/system"
 )
 
 // state is what one lstat says of a path. The zero value is a path that does not exist.
@@ -83,8 +84,7 @@ func readBaseline(layer Layer) (baseline, error) {
 
 // scanner writes the state of every path in a folder, reading several folders at once.
 type scanner struct {
-	spare   chan struct{}
-	workers sync.WaitGroup
+	workers *system.Workers
 
 	mutex   sync.Mutex
 	output  *bufio.Writer
@@ -102,7 +102,7 @@ func writeBaseline(layer Layer) error {
 	if err != nil {
 		return err
 	}
-	s := scanner{spare: make(chan struct{}, runtime.GOMAXPROCS(0)-1), output: bufio.NewWriterSize(file, 1<<16)}
+	s := scanner{workers: system.NewWorkers(), output: bufio.NewWriterSize(file, 1<<16)}
 	s.scan(root, ".")
 	s.workers.Wait()
 	err = errors.Join(s.err, s.output.Flush(), file.Close())
@@ -168,17 +168,10 @@ func (s *scanner) descend(parent *os.Root, name, at string) {
 		s.note(err)
 		return
 	}
-	select {
-	case s.spare <- struct{}{}:
-		s.workers.Go(func() {
-			s.scan(dir, at)
-			dir.Close()
-			<-s.spare
-		})
-	default:
+	s.workers.Do(func() {
+		defer dir.Close()
 		s.scan(dir, at)
-		dir.Close()
-	}
+	})
 }
 
 // note passes over what is closed to this user or has just gone. Whatever is found there later counts as made outside.

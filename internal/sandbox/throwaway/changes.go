@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/wicket/wicket/internal/base/disk"
 )
 
 // Kind says what happens to a path.
@@ -71,15 +73,8 @@ type ClientFileTest func(slashPath string, isLink bool) bool
 
 // Compare finds what the command changed. The run stays locked until Close.
 func (r *Run) Compare(isClientFile ClientFileTest) (*Changes, error) {
-	held, err := lock(r.dir)
-	if err == nil {
-		if _, err = os.Stat(filepath.Join(r.dir, recordFile)); err != nil {
-			release(held)
-		}
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, errors.New("the run has been applied or discarded meanwhile")
-	} else if err != nil {
+	held, err := r.lockKept()
+	if err != nil {
 		return nil, err
 	}
 	all := &Changes{run: r, held: held}
@@ -107,7 +102,7 @@ func (all *Changes) Choose(given []string) (unmatched string) {
 	var paths []string
 	for i, path := range given {
 		path = filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path))
-		if !slices.ContainsFunc(all.Files, func(c *Change) bool { return within(path, c.Path) }) {
+		if !slices.ContainsFunc(all.Files, func(c *Change) bool { return disk.Contains(path, c.Path) }) {
 			return given[i]
 		}
 		paths = append(paths, path)
@@ -116,7 +111,7 @@ func (all *Changes) Choose(given []string) (unmatched string) {
 		for _, c := range o.changes {
 			// A chosen path needs the new folders above it.
 			isChosen := func(path string) bool {
-				return within(path, c.Path) || c.New.IsDir() && c.Kind != ModeChanged && within(c.Path, path)
+				return disk.Contains(path, c.Path) || c.New.IsDir() && c.Kind != ModeChanged && disk.Contains(c.Path, path)
 			}
 			c.Unchosen = c.git.role != notGit && c.LeftOut == "" || !slices.ContainsFunc(paths, isChosen)
 			all.isNarrowed = all.isNarrowed || c.Unchosen && c.LeftOut == ""

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/wicket/wicket/internal/base/disk"
 )
 
 const (
@@ -79,10 +81,10 @@ func (o *overlay) visit(at string, in scope) (err error) {
 
 func (o *overlay) whyLeftOut(c *Change) string {
 	for _, protected := range o.run.Protected {
-		if within(protected, c.Path) {
+		if disk.Contains(protected, c.Path) {
 			return "protected"
 		}
-		if within(c.Path, protected) && (!c.want.mode.IsDir() || c.now.exists && !c.now.mode.IsDir()) {
+		if disk.Contains(c.Path, protected) && (!c.want.mode.IsDir() || c.now.exists && !c.now.mode.IsDir()) {
 			return "on the way to a protected path"
 		}
 	}
@@ -265,5 +267,5 @@ func (o *overlay) leaves(c *Change) bool {
 	}
 	target = resolve(target)
 	return strings.Contains(strings.TrimLeft(c.Target, "./")+"/", "/../") ||
-		!slices.ContainsFunc(o.run.Folders, func(folder string) bool { return within(folder, target) })
+		!slices.ContainsFunc(o.run.Folders, func(folder string) bool { return disk.Contains(folder, target) })
 }

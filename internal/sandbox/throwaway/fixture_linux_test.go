@@ -116,7 +116,7 @@ func (f *fixture) inside(script string, more ...string) string {
 	protected := []string{f.project + "/guarded/settings", f.project + "/missing/deep/file", f.project + "/vault"}
 	f.run, err = Begin(f.root+"/state", []string{"sh"}, append([]string{f.project}, more...), protected)
 	must(f.t, err)
-	defer func() { must(f.t, f.run.End()) }()
+	defer f.run.End()
 	mounts := ""
 	for _, layer := range f.run.Layers() {
 		escape := strings.NewReplacer(",", `\,`).Replace // a test's name is part of its folder's

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path"
 	"strings"
+
+	"github.com/wicket/wicket/internal/base/disk"
 )
 
 var (
@@ -38,7 +40,7 @@ func (t *tree) closeFrom(depth int) {
 // dir returns a folder, which stays open until the next call.
 func (t *tree) dir(at string) (*os.Root, error) {
 	depth := len(t.paths)
-	for depth > 1 && !within(t.paths[depth-1], at) {
+	for depth > 1 && !disk.Contains(t.paths[depth-1], at) {
 		depth--
 	}
 	t.closeFrom(depth)

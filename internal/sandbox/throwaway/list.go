@@ -50,5 +50,5 @@ func (r *Run) Busy() bool {
 	if err == nil {
 		release(held)
 	}
-	return errors.Is(err, ErrBusy)
+	return errors.Is(err, errBusy)
 }

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/wicket/wicket/internal/base/disk"
 )
 
 var lossRuns = flag.Uint64("runs", 40, "how many random runs TestNoWorkIsLost makes")
@@ -201,5 +203,5 @@ func (f *fixture) isNamed(changes *Changes, place string) bool {
 	if strings.HasPrefix(place, "refs/") {
 		return slices.ContainsFunc(changes.Repositories, func(r *Repository) bool { return r.Conflict != "" })
 	}
-	return slices.ContainsFunc(changes.Files, func(c *Change) bool { return !c.Applicable() && within(c.Path, f.project+"/"+place) })
+	return slices.ContainsFunc(changes.Files, func(c *Change) bool { return !c.Applicable() && disk.Contains(c.Path, f.project+"/"+place) })
 }

@@ -10,6 +10,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/wicket/wicket/internal/base/disk"
 )
 
 // holdMoves makes a conflict of each change that would destroy content which the command moved, as it was,
@@ -82,7 +84,7 @@ func (o *overlay) block(c *Change, why string) {
 	c.Conflict = why
 	if c.New.IsDir() && c.Kind != ModeChanged {
 		for _, inner := range o.changes {
-			if inner.isPending() && within(c.at, inner.at) {
+			if inner.isPending() && disk.Contains(c.at, inner.at) {
 				inner.Conflict = "its folder is a conflict"
 			}
 		}

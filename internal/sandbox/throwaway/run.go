@@ -17,6 +17,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/wicket/wicket/internal/base/disk"
 	"github.com/wicket/wicket/internal/base/system"
 )
 
@@ -26,8 +27,8 @@ const (
 	recordFile    = "run.json"
 )
 
-// ErrBusy means that the run's command has not ended, or that another process works on its changes.
-var ErrBusy = errors.New("the run is still in use")
+// errBusy means that the run's command has not ended, or that another process works on its changes.
+var errBusy = errors.New("the run is still in use")
 
 // Layer is one overlay: the sandbox mounts Folder as the lower layer, in a user namespace with the userxattr option.
 type Layer struct{ Folder, Upper, Work string }
@@ -61,13 +62,13 @@ type record struct {
 // Begin makes a run's folder under stateDir and notes how the folders stand now.
 // folders[0] is the project. protected lists absolute paths, existing or not, that are never applied.
 func Begin(stateDir string, command, folders, protected []string) (*Run, error) {
-	plan, err := newRecord(stateDir, command, folders, protected)
+	described, err := newRecord(stateDir, command, folders, protected)
 	if err != nil {
 		return nil, err
 	}
 	var random [4]byte
 	rand.Read(random[:])
-	r := &Run{ID: hex.EncodeToString(random[:]), record: plan}
+	r := &Run{ID: hex.EncodeToString(random[:]), record: described}
 	r.dir = filepath.Join(stateDir, runsFolder, r.ID)
 	if err := os.MkdirAll(filepath.Dir(r.dir), 0o700); err != nil {
 		return nil, err
@@ -76,7 +77,8 @@ func Begin(stateDir string, command, folders, protected []string) (*Run, error) 
 		return nil, err
 	}
 	if err := r.prepare(); err != nil {
-		return nil, errors.Join(err, r.End(), os.RemoveAll(r.dir))
+		r.End()
+		return nil, errors.Join(err, os.RemoveAll(r.dir))
 	}
 	return r, nil
 }
@@ -98,17 +100,17 @@ func newRecord(stateDir string, command, folders, protected []string) (record, e
 		}
 	}
 	folders, protected = resolved[:len(folders)], slices.Compact(resolved[len(folders):])
-	plan := record{Version: formatVersion, Started: time.Now(), Command: command, Project: folders[0], Protected: protected}
+	described := record{Version: formatVersion, Started: time.Now(), Command: command, Project: folders[0], Protected: protected}
 	for _, folder := range folders {
-		if within(folder, resolve(stateDir)) {
+		if disk.Contains(folder, resolve(stateDir)) {
 			return record{}, fmt.Errorf("%s holds Wicket's state folder, so it cannot be thrown away; run in a project's folder", folder)
 		}
-		covered := slices.ContainsFunc(folders, func(other string) bool { return other != folder && within(other, folder) })
-		if !covered && !slices.Contains(plan.Folders, folder) {
-			plan.Folders = append(plan.Folders, folder)
+		covered := slices.ContainsFunc(folders, func(other string) bool { return other != folder && disk.Contains(other, folder) })
+		if !covered && !slices.Contains(described.Folders, folder) {
+			described.Folders = append(described.Folders, folder)
 		}
 	}
-	return plan, nil
+	return described, nil
 }
 
 // prepare writes the record last, so that a run with a record is whole.
@@ -149,7 +151,7 @@ func (r *Run) Resume(folders, protected []string) (err error) {
 	if !slices.Equal(again.Folders, r.Folders) {
 		return fmt.Errorf("the run worked in %s, and can go on only there", strings.Join(r.Folders, " and "))
 	}
-	if r.held, err = lock(r.dir); err != nil {
+	if r.held, err = r.lockKept(); err != nil {
 		return err
 	}
 	if err = r.forgetNotes(); err == nil {
@@ -157,16 +159,28 @@ func (r *Run) Resume(folders, protected []string) (err error) {
 		err = r.writeRecord()
 	}
 	if err != nil {
-		return errors.Join(err, r.End())
+		r.End()
 	}
-	return nil
+	return err
+}
+
+// lockKept locks a run that has been listed, unless another process has removed it since.
+func (r *Run) lockKept() (*os.File, error) {
+	held, err := lock(r.dir)
+	if err == nil {
+		if _, err = os.Stat(filepath.Join(r.dir, recordFile)); err != nil {
+			release(held)
+			held = nil
+		}
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, errors.New("the run has been applied or discarded meanwhile")
+	}
+	return held, err
 }
 
 // forgetNotes drops what is known of the upper files, since the command may change any of them again.
 func (r *Run) forgetNotes() error {
-	if _, err := os.Stat(filepath.Join(r.dir, recordFile)); err != nil {
-		return errors.New("the run has been applied or discarded meanwhile")
-	}
 	for _, layer := range r.Layers() {
 		n, err := openNotes(layer)
 		if err != nil {
@@ -196,12 +210,11 @@ func (r *Run) Layers() []Layer {
 }
 
 // End says that the command has ended. Until then, or until the process dies, the run cannot be applied or discarded.
-func (r *Run) End() error {
+func (r *Run) End() {
 	if r.held != nil {
 		release(r.held)
 		r.held = nil
 	}
-	return nil
 }
 
 // Discard removes the run and all that it holds. Its Originals stay.
@@ -235,10 +248,4 @@ func resolve(path string) string {
 		return filepath.Join(resolve(parent), filepath.Base(path))
 	}
 	return path
-}
-
-// within reports whether path is folder or lies beneath it.
-func within(folder, path string) bool {
-	rest, ok := strings.CutPrefix(path, folder)
-	return ok && (rest == "" || rest[0] == '/' || folder == "/")
 }

@@ -16,10 +16,11 @@ func TestARunIsLockedUntilItEnds(t *testing.T) {
 	if err != nil || len(run.Layers()) != 1 {
 		t.Fatal(run, err)
 	}
-	if err := run.Discard(); !errors.Is(err, ErrBusy) {
+	if err := run.Discard(); !errors.Is(err, errBusy) {
 		t.Errorf("discarding a live run gave %v", err)
 	}
-	if err := errors.Join(run.End(), run.Discard()); err != nil {
+	run.End()
+	if err := run.Discard(); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := os.Stat(run.dir); err == nil {
@@ -33,7 +34,8 @@ func TestBeginOutwaitsTheTickOfTheNewestFile(t *testing.T) {
 	run, err := Begin(t.TempDir(), nil, []string{project}, nil)
 	must(t, err)
 	var clock unix.Timespec
-	must(t, errors.Join(unix.ClockGettime(unix.CLOCK_REALTIME_COARSE, &clock), run.End()))
+	must(t, unix.ClockGettime(unix.CLOCK_REALTIME_COARSE, &clock))
+	run.End()
 	base, err := readBaseline(run.Layers()[0])
 	must(t, err)
 	if file := base.of("a"); !file.exists || clock.Nano() <= file.ctime {
@@ -59,7 +61,7 @@ func TestDamagedRunsAreNeverApplied(t *testing.T) {
 	for i := range runs {
 		run, err := Begin(stateDir, nil, []string{t.TempDir()}, nil)
 		must(t, err)
-		must(t, run.End())
+		run.End()
 		runs[i] = run
 	}
 	must(t, os.Truncate(runs[0].Layers()[0].beside(baselineFile), 20))
@@ -86,6 +88,6 @@ func BenchmarkBeginOn100000Files(b *testing.B) {
 	for b.Loop() {
 		run, err := Begin(stateDir, nil, []string{project}, nil)
 		must(b, err)
-		must(b, run.End())
+		run.End()
 	}
 }
