@@ -25,6 +25,7 @@ var Claude = Client{
 		Set: []string{"IS_SANDBOX=1", "DISABLE_AUTOUPDATER=1"}, Unset: []string{"CLAUDE_CODE_TMPDIR", "CLAUDE_PID", "CLAUDE_PROJECT_DIR"},
 		// A sign-in that is not masked is replaced as it is used. Skills and shell snapshots must not last: they would be run later outside.
 		Lasting: []string{".credentials.json"}, Private: []string{"backups"},
+		Optional: []string{"/.claude/plugins/store", "/.claude/remote-settings.json", "/.claude/.credentials.json"},
 		Keys: []Key{{
 			Variables: []string{"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"},
 			Hosts:     []string{"api.anthropic.com:443"}, URLVariable: "ANTHROPIC_BASE_URL",

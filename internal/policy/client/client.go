@@ -79,6 +79,8 @@ type Sandbox struct {
 	Lasting, Private, Copied []string
 	// Scratch lists further folders that the client writes to, from the home folder. Of these writes only those to Credentials stay.
 	Scratch []string
+	// Optional lists parts of the paths that the client writes if it can. A refusal of those is reported only if the command fails.
+	Optional []string
 	// Keys and SignIn stay outside, and the client gets stand-ins.
 	Keys   []Key
 	SignIn SignIn

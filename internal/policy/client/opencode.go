@@ -20,6 +20,7 @@ var OpenCode = Client{
 	Sandbox: Sandbox{
 		Credentials: []string{".local/share/opencode/auth.json", ".local/share/opencode/mcp-auth.json"},
 		Scratch:     []string{".local/share/opencode", ".local/state/opencode", ".cache/opencode"},
+		Optional:    []string{"/.config/opencode/"},
 		// It serves many providers. The one in use is left to --host and --env.
 		Hosts: []string{"opencode.ai:443"}, VariablePrefixes: []string{"OPENCODE_"}, Set: []string{"OPENCODE_DISABLE_AUTOUPDATE=1"},
 		Keys: []Key{

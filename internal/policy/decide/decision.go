@@ -157,10 +157,7 @@ const maxQuotedBytes = 160
 
 // Shorten cuts text for a one-line explanation.
 func Shorten(text string) string {
-	if len(text) > maxQuotedBytes {
-		text = strings.ToValidUTF8(text[:maxQuotedBytes], "") + "…"
-	}
-	return effect.Printable(text)
+	return effect.Printable(effect.Truncate(text, maxQuotedBytes))
 }
 
 // Chain shows how the call leads to an effect, as in "npm run release → package.json:7 → git push".

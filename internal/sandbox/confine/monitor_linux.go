@@ -15,6 +15,7 @@ import (
 	"github.com/wicket/wicket/internal/base/disk"
 	"github.com/wicket/wicket/internal/base/effect"
 	"github.com/wicket/wicket/internal/base/git"
+	"github.com/wicket/wicket/internal/policy/client"
 	"github.com/wicket/wicket/internal/policy/decide"
 	"github.com/wicket/wicket/internal/policy/rule"
 	"github.com/wicket/wicket/internal/sandbox/egress"
@@ -169,19 +170,23 @@ func (m *monitor) finish(status int, tellsAnyway func(Notice) bool) int {
 	return status
 }
 
-// optionalFiles are parts of the names of what programs write if they can.
-var optionalFiles = []string{
-	"_history", "/.lesshst", "/.viminfo", "/.wget-hsts", "/.config/go", "/.config/configstore", "/.zcompdump",
-	"/.claude/plugins/store", "/.claude/remote-settings.json", "/.claude/.credentials.json", "/.config/opencode/",
+// optionalFiles are parts of the names of what programs write if they can. Each client's descriptor has more.
+var optionalFiles = []string{"_history", "/.lesshst", "/.viminfo", "/.wget-hsts", "/.config/go", "/.config/configstore", "/.zcompdump"}
+
+func isOptional(name string) bool {
+	hasAny := func(parts []string) bool {
+		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(name, part) })
+	}
+	return hasAny(optionalFiles) || slices.ContainsFunc(client.All, func(c *client.Client) bool { return hasAny(c.Sandbox.Optional) })
 }
 
 func (m *monitor) explainWrite(name string) {
 	text, folder := m.plan.WhyUnwritable(name)
 	notice := Notice{Text: text, Refused: Writing, Subject: folder, IsDenied: m.plan.EntryAt(name).IsDenied()}
-	switch isOptional := slices.ContainsFunc(optionalFiles, func(part string) bool { return strings.Contains(name, part) }); {
+	switch {
 	case folder != "" && !mayWrite(name), strings.Contains(name, "/__pycache__"):
 		// The sandbox is not the cause, or Python does without.
-	case isOptional || name == m.plan.Places.Home+"/.config":
+	case isOptional(name) || name == m.plan.Places.Home+"/.config":
 		m.tellIfFailed(notice)
 	default:
 		m.tell(notice)
