@@ -123,7 +123,8 @@ func cutBracketed(code string, closing byte) (inside, rest string) {
 		case code[0]:
 			depth++
 		case closing:
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return code[1:i], code[i+1:]
 			}
 		}

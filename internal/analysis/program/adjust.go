@@ -67,7 +67,8 @@ func (c *Call) reachBeneath(role Role, tree *effect.Tree) {
 }
 
 // argv returns the use's word followed by its arguments.
-func (u *Use) argv() []effect.Word { return append([]effect.Word{u.Word}, u.Args...) }
+// Argv returns the word and its arguments.
+func (u *Use) Argv() []effect.Word { return append([]effect.Word{u.Word}, u.Args...) }
 
 // cutAtWord splits words around the first that is separator.
 func cutAtWord(words []effect.Word, separator string) (before, after []effect.Word, found bool) {

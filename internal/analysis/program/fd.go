@@ -106,7 +106,7 @@ func fdTree(call *Call) *effect.Tree {
 
 // fdCommand fills the placeholders of a command. Without any, fd appends the entry.
 func fdCommand(command Use, entry effect.Word) []effect.Word {
-	argv := command.argv()
+	argv := command.Argv()
 	parts := strings.NewReplacer("{/}", effect.Hole, "{//}", effect.Hole, "{/.}", effect.Hole, "{.}", entry.Text)
 	hasPlaceholder := false
 	for i, word := range argv {

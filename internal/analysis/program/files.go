@@ -72,11 +72,11 @@ var filePrograms = []Spec{
 		},
 	},
 	{
-		Names: "mkdir", Nature: effect.EditsFiles, Traits: Abbreviates | MayStopEarly, Operands: []Role{Writes},
+		Names: "mkdir", Nature: effect.EditsFiles, Traits: Abbreviates | MayStopEarly | KeepsContent, Operands: []Role{Writes},
 		Options: []Option{{Names: "-p|--parents -v|--verbose -Z"}, {Names: "-m|--mode", Value: Text}},
 	},
 	{
-		Names: "touch", Nature: effect.EditsFiles, Traits: Abbreviates | MayStopEarly | Appends, Operands: []Role{Writes},
+		Names: "touch", Nature: effect.EditsFiles, Traits: Abbreviates | MayStopEarly | KeepsContent, Operands: []Role{Writes},
 		Options: []Option{
 			{Names: "-a -c|--no-create -f -h|--no-dereference -m"},
 			{Names: "-d|--date -t --time -A", Value: Text},
@@ -157,7 +157,7 @@ var filePrograms = []Spec{
 	},
 	{Names: "ditto", Nature: effect.Mutates, Traits: Recursive | OntoDestination, Operands: []Role{Reads}, Last: Destination},
 	{
-		Names: "chmod", Nature: effect.Mutates, Traits: Abbreviates | Appends, Operands: []Role{Pattern, Writes},
+		Names: "chmod", Nature: effect.Mutates, Traits: Abbreviates | KeepsContent, Operands: []Role{Pattern, Writes},
 		Options: []Option{
 			{Names: "-c|--changes -f|--silent|--quiet -v|--verbose -h -H -L -P --no-preserve-root --preserve-root"},
 			{Names: "-R|--recursive", Traits: Recursive},
@@ -169,7 +169,7 @@ var filePrograms = []Spec{
 		},
 	},
 	{
-		Names: "chown chgrp chflags", Nature: effect.Mutates, Traits: Abbreviates | Appends,
+		Names: "chown chgrp chflags", Nature: effect.Mutates, Traits: Abbreviates | KeepsContent,
 		Operands: []Role{Pattern, Writes},
 		Options: []Option{
 			{Names: "-c|--changes -f|--silent|--quiet -v|--verbose --dereference -h|--no-dereference -H -L -P " +
@@ -184,7 +184,7 @@ var filePrograms = []Spec{
 		Options: []Option{{Names: "-R|--recursive", Traits: Recursive}, {Names: "-m|--modify -x|--remove", Value: Text}},
 	},
 	{
-		Names: "truncate gtruncate", Nature: effect.Mutates, Traits: Abbreviates, Operands: []Role{Writes},
+		Names: "truncate gtruncate", Nature: effect.Mutates, Traits: Abbreviates | DropsContent, Operands: []Role{Writes},
 		Options: []Option{
 			{Names: "-c|--no-create -o|--io-blocks"},
 			{Names: "-s|--size", Value: Text},
@@ -196,7 +196,7 @@ var filePrograms = []Spec{
 		Options: []Option{{Names: "-l|--length -o|--offset", Value: Text}},
 	},
 	{
-		Names: "shred gshred", Nature: effect.Mutates, Traits: Abbreviates, Operands: []Role{Writes},
+		Names: "shred gshred", Nature: effect.Mutates, Traits: Abbreviates | DropsContent, Operands: []Role{Writes},
 		Options: []Option{
 			{Names: "-f|--force -u -v|--verbose -x|--exact -z|--zero"},
 			{Names: "--remove", Value: Text, Traits: Attached, Means: "-u"},
@@ -206,7 +206,7 @@ var filePrograms = []Spec{
 	},
 	{Names: "mkfifo", Nature: effect.Mutates, Operands: []Role{Writes}, Options: []Option{{Names: "-m|--mode", Value: Text}}},
 	{Names: "mknod", Nature: effect.Mutates, Operands: []Role{Writes, Text}, Options: []Option{{Names: "-m|--mode", Value: Text}}},
-	{Names: "dd gdd", Nature: effect.Mutates, Operands: []Role{Text}, Refine: refineDd},
+	{Names: "dd gdd", Nature: effect.Mutates, Traits: DropsContent, Operands: []Role{Text}, Refine: refineDd},
 	{
 		Names: "mktemp gmktemp", Nature: effect.Mutates, Operands: []Role{Text, Refused}, Refine: refineMktemp,
 		Options: []Option{

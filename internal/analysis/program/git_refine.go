@@ -113,7 +113,7 @@ func scanGitWrapper(call *Call, args []effect.Word) {
 
 func runsGitCommand(call *Call) {
 	if command := call.firstUse(Command); command != nil {
-		*command = commandUse("git", command.argv()...)
+		*command = commandUse("git", command.Argv()...)
 	}
 }
 

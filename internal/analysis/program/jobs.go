@@ -93,7 +93,7 @@ func refineParallel(call *Call) {
 		startShellByDefault(call)
 		return
 	}
-	template, inputs := command.argv(), [][]effect.Word{nil}
+	template, inputs := command.Argv(), [][]effect.Word{nil}
 	call.dropUses(Command)
 	if i := slices.IndexFunc(template, isParallelSource); i >= 0 {
 		template, inputs = template[:i], call.parallelInputs(template[i:])

@@ -9,7 +9,7 @@ import (
 // launchers start a command with more power, or in a way that an allow rule must not look through.
 var launchers = []Spec{
 	{
-		Names: "sudo", Outside: gainsRights, Traits: Launches | TakesAssignments | Abbreviates, Version: "-V",
+		Names: "sudo", Outside: gainsRights, Traits: Launches | ClearsEnvironment | TakesAssignments | Abbreviates, Version: "-V",
 		Options: []Option{
 			{Names: "-A|--askpass -B|--bell -b|--background -H|--set-home -i|--login -k|--reset-timestamp -N|--no-update " +
 				"-n|--non-interactive -P|--preserve-groups -S|--stdin -s|--shell -E"},
@@ -24,13 +24,13 @@ var launchers = []Spec{
 	},
 	{Names: "sudoedit", Outside: gainsRights, Nature: effect.Mutates, Options: []Option{{Names: "-u|--user -g|--group", Value: Text}}, Operands: touchedOperands},
 	{
-		Names: "doas", Outside: gainsRights, Traits: Launches,
+		Names: "doas", Outside: gainsRights, Traits: Launches | ClearsEnvironment,
 		Options:  []Option{{Names: "-n -s -L"}, {Names: "-u -a", Value: Text}, {Names: "-C", Value: Text, Traits: StartsNothing}},
 		Operands: commandOperands, Refine: refineSudo,
 	},
-	{Names: "pkexec", Outside: gainsRights, Traits: Launches, Options: []Option{{Names: "-u|--user", Value: Text}, {Names: "--keep-cwd --disable-internal-agent"}}, Operands: commandOperands},
+	{Names: "pkexec", Outside: gainsRights, Traits: Launches | ClearsEnvironment, Options: []Option{{Names: "-u|--user", Value: Text}, {Names: "--keep-cwd --disable-internal-agent"}}, Operands: commandOperands},
 	{Names: "gosu su-exec", Outside: gainsRights, Traits: Launches | OptionsFirst, Operands: commandAfterText},
-	{Names: "su runuser", Outside: gainsRights, Traits: Launches | Abbreviates, Options: switchUserOptions, Operands: textOperands, Refine: refineSwitchUser},
+	{Names: "su runuser", Outside: gainsRights, Traits: Launches | ClearsEnvironment | Abbreviates, Options: switchUserOptions, Operands: textOperands, Refine: refineSwitchUser},
 	{Names: "sg", Traits: Launches, Options: []Option{{Names: "-c", Value: ShellCode}}, Operands: []Role{Text, ShellCode}, Scan: scanSg},
 	{
 		Names: "watch", Traits: Launches | Abbreviates, Version: "-v",
@@ -318,7 +318,7 @@ func addLocalSSHCommands(call *Call) {
 func runsRemotely(call *Call) {
 	remote := Use{Role: RemoteCode}
 	if command := call.firstUse(Command); command != nil {
-		remote.Word.Text = effect.Join(command.argv(), " ")
+		remote.Word.Text = effect.Join(command.Argv(), " ")
 	}
 	call.dropUses(Command)
 	call.Uses = append(call.Uses, remote)

@@ -268,7 +268,7 @@ func mayRunProgram(call *Call) {
 	case call.Program.Language == effect.JavaScript && (script.Word.Text == "-" || effect.InList(".js .mjs .cjs .jsx .ts .mts .cts .tsx .sh", path.Ext(script.Word.Text))):
 		script.Role = Script
 		if path.Ext(script.Word.Text) == ".sh" {
-			*script = commandUse("sh", script.argv()...)
+			*script = commandUse("sh", script.Argv()...)
 		}
 	case script.Word.Known():
 		call.Uses = append(call.Uses, Use{Role: Command, Word: script.Word, Args: script.Args, Doubt: "the name may be that of a script instead of a program"})
@@ -293,7 +293,7 @@ func runsInWorkspace(call *Call) {
 	if slices.Contains(call.Path, "workspace") {
 		script.Args = []effect.Word{call.Operands[0].Word}
 	}
-	*command = commandUse("yarn", command.argv()...)
+	*command = commandUse("yarn", command.Argv()...)
 	command.Doubt = "it runs in another package"
 	call.Uses = append(call.Uses, script)
 }

@@ -123,8 +123,8 @@ func refineUvRun(call *Call) {
 	switch {
 	case command == nil:
 	case call.Has("--module"):
-		*command = commandUse("python", slices.Concat(effect.Literal("-m"), command.argv())...)
+		*command = commandUse("python", slices.Concat(effect.Literal("-m"), command.Argv())...)
 	case call.Has("--script") || command.Word.Text == "-" || strings.HasSuffix(command.Word.Text, ".py"):
-		*command = commandUse("python", command.argv()...)
+		*command = commandUse("python", command.Argv()...)
 	}
 }

@@ -265,13 +265,13 @@ func Launched(argv []effect.Word) []effect.Word {
 	for _, use := range call.Uses {
 		switch {
 		case use.Role == Command && (effect.InList(programFinders, call.name) || call.Program.Language != 0) && (use.Doubt == "" || len(use.Args) > 0):
-			return use.argv()
+			return use.Argv()
 		case use.Role == Script && use.Word.Text != "-":
 			// With a subcommand, as in "artisan migrate", a name without a folder is clear enough.
 			if len(use.Args) == 0 && !strings.Contains(use.Word.Text, "/") {
 				use.Word.Text = "./" + use.Word.Text
 			}
-			return use.argv()
+			return use.Argv()
 		}
 	}
 	return nil

@@ -146,7 +146,7 @@ func doubtForeignShell(call *Call) {
 func refinePowerShell(call *Call) {
 	keepOptionArguments(call)
 	if command := call.firstUse(Command); command != nil {
-		*command = Use{Role: ShellCode, Word: effect.Word{Text: effect.Join(command.argv(), " ")}}
+		*command = Use{Role: ShellCode, Word: effect.Word{Text: effect.Join(command.Argv(), " ")}}
 	}
 	doubtForeignShell(call)
 }

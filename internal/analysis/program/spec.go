@@ -270,8 +270,10 @@ const (
 	Enumerates
 	// Rewrites means that the output is no longer what the Spec's Prints says.
 	Rewrites
-	// Appends means that a Writes operand keeps its content.
+	// Appends means that the input is added to a Writes operand. With KeepsContent its text does not change, and with DropsContent none of it stays.
 	Appends
+	KeepsContent
+	DropsContent
 	// Symbolic means that a LinkTarget is read from the link's folder.
 	Symbolic
 	// KeepsRemoved means that what the call Deletes is kept elsewhere, as in a stash.
@@ -281,6 +283,8 @@ const (
 
 	// Launches means that a rule for this program allows what it starts, as for sudo but not find.
 	Launches
+	// ClearsEnvironment means that the Command gets only a part of the environment.
+	ClearsEnvironment
 	// FeedsInput adds the words of the standard input to the Command, as xargs does, or each line to the ShellCode.
 	FeedsInput
 	// Elsewhere runs the Command in a container, where this machine's paths mean nothing.

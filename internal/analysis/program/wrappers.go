@@ -12,8 +12,9 @@ var wrappers = []Spec{
 	{
 		Names: "env genv", Nature: effect.ReadOnly, Traits: Launches | TakesAssignments | Abbreviates,
 		Options: []Option{
-			{Names: "-i|--ignore-environment -0|--null -v|--debug --list-signal-handling"},
-			{Names: "-u|--unset", Value: Text},
+			{Names: "-0|--null -v|--debug --list-signal-handling"},
+			{Names: "-i|--ignore-environment", Traits: ClearsEnvironment},
+			{Names: "-u|--unset", Value: Text, Traits: ClearsEnvironment},
 			{Names: "--block-signal --default-signal --ignore-signal", Value: Text, Traits: Attached},
 			{Names: "-C|--chdir", Value: Dir},
 			{Names: "-a|--argv0 -P", Value: Text, Traits: Acts},
@@ -56,7 +57,7 @@ var wrappers = []Spec{
 	{
 		Names: "exec", Nature: effect.ReadOnly, Traits: Launches,
 		// A program such as busybox goes by the name that -a and -l change.
-		Options:  []Option{{Names: "-c"}, {Names: "-l", Traits: Acts}, {Names: "-a", Value: Text, Traits: Acts}},
+		Options:  []Option{{Names: "-c", Traits: ClearsEnvironment}, {Names: "-l", Traits: Acts}, {Names: "-a", Value: Text, Traits: Acts}},
 		Operands: commandOperands,
 	},
 	{

@@ -31,7 +31,8 @@ func ExcludedPaths(text string) (paths []string) {
 	text = strings.NewReplacer(`\`, "", ".*", "*", ".+", "*", "**/", "", "/**", "").Replace(text)
 	for word := range strings.FieldsFuncSeq(text, func(char rune) bool { return strings.ContainsRune(" \t\n,'\"`[]()|^$!", char) }) {
 		word = strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(word, "./"), "*/"), "/*")
-		if word = strings.Trim(word, "/"); strings.Trim(word, "*.-") != "" {
+		word = strings.Trim(word, "/")
+		if strings.Trim(word, "*.-") != "" {
 			paths = append(paths, word)
 		}
 	}

@@ -46,7 +46,8 @@ func (b *book) readLefthookJob(outer *task, folder, script string, job data) {
 	t := &task{names: []string{"job"}, file: outer.file, dir: disk.Join(outer.dir, job.at("root").text())}
 	files := strings.NewReplacer("{staged_files}", someFiles, "{push_files}", someFiles, "{all_files}", someFiles, "{files}", someFiles)
 	t.add(job.at("files").text(), files.Replace(job.at("run").text()))
-	if script = cmp.Or(job.at("script").text(), script); script != "" {
+	script = cmp.Or(job.at("script").text(), script)
+	if script != "" {
 		t.add(job.at("runner").text() + " " + quote(disk.Join(folder, script)))
 	}
 	b.tasks = append(b.tasks, t)
@@ -81,7 +82,8 @@ func (b *book) readPreCommit() []goal {
 			for _, stage := range stages {
 				t.names = append(t.names, strings.TrimPrefix(stage, "pre-")+" "+hook.at("id").text())
 			}
-			if entry += " " + quoteAll(hook.at("args").texts()); hook.at("pass_filenames").text() != "false" {
+			entry += " " + quoteAll(hook.at("args").texts())
+			if hook.at("pass_filenames").text() != "false" {
 				entry += " " + someFiles
 			}
 			t.add(entry)

@@ -51,7 +51,8 @@ func (b *book) readJust() (goals []goal) {
 		}
 		taken := 0
 		for _, recipe := range b.named(name) {
-			if taken = min(len(recipe.parameters), len(args)); recipe.takesRest {
+			taken = min(len(recipe.parameters), len(args))
+			if recipe.takesRest {
 				taken = len(args)
 			}
 		}
@@ -131,7 +132,8 @@ func justItem(lines []string, at int) (item string, next int) {
 				}
 			}
 		}
-		if whole.WriteString(line + "\n"); open <= 0 && longQuote == "" && !continues {
+		whole.WriteString(line + "\n")
+		if open <= 0 && longQuote == "" && !continues {
 			break
 		}
 	}

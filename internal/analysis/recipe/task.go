@@ -72,7 +72,8 @@ func Tasks(files Files, request Request) Plan {
 		b.found.guessing = effect.Wild(g.name)
 		b.follow(g)
 	}
-	if b.found.guessing = false; b.overrun {
+	b.found.guessing = false
+	if b.overrun {
 		b.found.add(Step{Text: effect.Hole, Unfinished: true})
 	}
 	return Plan{Steps: b.found.steps, Loads: b.loads}
@@ -137,7 +138,8 @@ func (b *book) spend(cost int) bool {
 // text returns a file's content, unless it is past the limits.
 func (b *book) text(file string) string {
 	text := b.Text(file)
-	if b.overrun = b.overrun || len(text) > maxTaskFileBytes; !b.spend(visitCost + len(text)) {
+	b.overrun = b.overrun || len(text) > maxTaskFileBytes
+	if !b.spend(visitCost + len(text)) {
 		return ""
 	}
 	return text
@@ -248,7 +250,8 @@ func (b *book) load(file string) {
 func (t *task) bind(args []string) []binding {
 	bound := slices.Clone(t.parameters)
 	for i := range min(len(args), len(t.parameters)) {
-		if bound[i].text = args[i]; t.takesRest && i == len(t.parameters)-1 {
+		bound[i].text = args[i]
+		if t.takesRest && i == len(t.parameters)-1 {
 			bound[i].text = strings.Join(args[i:], " ")
 		}
 	}

@@ -127,7 +127,8 @@ func (b *book) term(term string, variables []binding) string {
 // splitTerms cuts text into quoted texts, names and single signs, up to a comment.
 func splitTerms(text string) (terms []string) {
 	for {
-		if text = strings.TrimLeft(text, " \t\n"); text == "" || text[0] == '#' {
+		text = strings.TrimLeft(text, " \t\n")
+		if text == "" || text[0] == '#' {
 			return terms
 		}
 		end := max(1, len(text)-len(strings.TrimLeft(text, nameBytes+".-")))

@@ -116,7 +116,8 @@ func (f taskfile) task(name string, entry data) *task {
 	// An entry may be a command or a list of them. As a table, it holds them under "cmd" or "cmds".
 	for _, step := range append(entry.items(), entry.at("cmds").items()...) {
 		for _, step := range [...]data{step, step.at("defer")} {
-			if t.add(step.textOr("cmd")); step.at("task").text() != "" {
+			t.add(step.textOr("cmd"))
+			if step.at("task").text() != "" {
 				calls(step.at("task").text(), step.at("vars"))
 			}
 		}

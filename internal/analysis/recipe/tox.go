@@ -162,7 +162,8 @@ func (b *book) toxTask(config toxConfig, file, name string, hasArguments bool) *
 		}
 		for _, line := range own {
 			if match := condition.FindStringSubmatch(line); match != nil && !strings.Contains(strings.ReplaceAll(match[1], ", ", ","), " ") {
-				if line = line[len(match[0]):]; !b.hasFactors(name, match[1]) {
+				line = line[len(match[0]):]
+				if !b.hasFactors(name, match[1]) {
 					continue
 				}
 			}

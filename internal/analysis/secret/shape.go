@@ -80,7 +80,8 @@ func (f *finder) prefixed(start int) bool {
 func longestRun(text string) int {
 	longest, run := 0, 0
 	for i := range len(text) {
-		if run++; !isAlphanumeric(text[i]) {
+		run++
+		if !isAlphanumeric(text[i]) {
 			run = 0
 		}
 		longest = max(longest, run)

@@ -168,7 +168,8 @@ func (r *codeReader) readSymbol(i int) {
 			r.closeCall()
 		}
 	case ",":
-		if call.commas++; call.commas == 1 {
+		call.commas++
+		if call.commas == 1 {
 			r.readSecondArgument(i + 1)
 		}
 	}

@@ -152,7 +152,8 @@ func (r *statementReader) expand(text string) string {
 }
 
 func (r *statementReader) closeBracket() {
-	if r.end(); len(r.outer) > 0 {
+	r.end()
+	if len(r.outer) > 0 {
 		r.current, r.outer = r.outer[len(r.outer)-1], r.outer[:len(r.outer)-1]
 	}
 }

@@ -64,7 +64,8 @@ func (f Finder) Tool(name string, input object.Object) (Send, bool) {
 		return found, true
 	}
 	r, generic := call.request()
-	if found, ok = f.request(r); ok {
+	found, ok = f.request(r)
+	if ok {
 		if found.Details == nil {
 			found = Declared(found.What, input)
 		}

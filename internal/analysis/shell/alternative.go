@@ -36,7 +36,7 @@ func (x *expander) alternative(b *fieldBuilder, p *syntax.ParamExp, values []eff
 		return true
 	}
 	var word effect.Word
-	x.perhaps(func() { word = x.join(parts, max(where, inValue)) })
+	x.perhaps(func() { word = x.join(parts, where.unsplit()) })
 	switch {
 	case kind == '?' && unsure:
 		word = effect.Word{Text: text + effect.SafeToken}
@@ -47,16 +47,14 @@ func (x *expander) alternative(b *fieldBuilder, p *syntax.ParamExp, values []eff
 		word = effect.Word{Text: effect.Hole}
 	case unsure:
 		hasText := !mayBeEmpty(word.Text) && operator[0] == ':'
-		word = (effect.Word{Text: mergeText(text, word.Text)})
+		word = effect.Word{Text: mergeText(text, word.Text)}
 		if hasText && mayBeEmpty(word.Text) {
 			word.Text += effect.SafeToken
 		}
 	case missing && kind == '+':
 		// bash makes no word of "${list[@]+word}" for an empty list.
-		if len(values) == 0 && separate && where == inQuotes {
-			if x.noteZshDiffers(); !x.isZsh() {
-				return true
-			}
+		if len(values) == 0 && separate && where == inQuotes && !x.takesZshWay() {
+			return true
 		}
 		word = effect.Word{}
 	case !missing:
@@ -94,12 +92,10 @@ func (x *expander) operand(b *fieldBuilder, parts []syntax.WordPart, where quoti
 		b.started, b.many = true, true // shells differ on whether an empty list leaves an empty word here
 	}
 	// zsh joins the outermost words to the text around the expansion, even across blanks.
-	if where == unquoted && len(b.fields) > first && slices.ContainsFunc(parts, isSubstitution) {
-		if x.noteZshDiffers(); x.isZsh() {
-			b.fields, b.text, b.pattern, b.hasGlob = b.fields[:first], b.text[:0], b.pattern[:0], false
-			b.opened, b.ranges = 0, nil
-			b.addExpansion(effect.Word{Text: effect.Hole}, where, true)
-		}
+	if where == unquoted && len(b.fields) > first && slices.ContainsFunc(parts, isSubstitution) && x.takesZshWay() {
+		b.fields, b.text, b.pattern, b.hasGlob = b.fields[:first], b.text[:0], b.pattern[:0], false
+		b.opened, b.ranges = 0, nil
+		b.addExpansion(effect.Word{Text: effect.Hole}, where, true)
 	}
 }
 
@@ -127,7 +123,7 @@ func (x *expander) checkOperand(word *syntax.Word, where quoting) {
 	for _, part := range word.Parts {
 		switch part := part.(type) {
 		case *syntax.SglQuoted:
-			if where > inValue && strings.ContainsAny(part.Value, "$`}") {
+			if where.isQuoted() && strings.ContainsAny(part.Value, "$`}") {
 				x.unknown(effect.Commands, "single quotes inside a quoted expansion do not quote")
 			}
 		case *syntax.DblQuoted:

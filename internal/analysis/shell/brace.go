@@ -73,10 +73,8 @@ func (x *expander) rejoined(word *syntax.Word) *syntax.Word {
 			parts = append(parts, part)
 		}
 	}
-	if len(parts) == 0 {
-		if x.noteZshDiffers(); x.isZsh() {
-			parts = append(parts, &syntax.SglQuoted{}) // zsh keeps an empty word
-		}
+	if len(parts) == 0 && x.takesZshWay() {
+		parts = append(parts, &syntax.SglQuoted{}) // zsh keeps an empty word
 	}
 	return &syntax.Word{Parts: parts}
 }

@@ -39,10 +39,8 @@ func (b *fieldBuilder) addUnquoted(text string) {
 
 func (b *fieldBuilder) closeBraces() {
 	inside := string(b.text[b.opened : len(b.text)-1])
-	if items := b.x.rangeItems(inside); items != nil {
-		if b.x.noteZshDiffers(); b.x.isZsh() {
-			b.ranges = append(b.ranges, zshRange{span{b.opened - 1, len(b.text)}, span{b.openedInPattern - 1, len(b.pattern)}, items})
-		}
+	if items := b.x.rangeItems(inside); items != nil && b.x.takesZshWay() {
+		b.ranges = append(b.ranges, zshRange{span{b.opened - 1, len(b.text)}, span{b.openedInPattern - 1, len(b.pattern)}, items})
 	}
 	b.opened = 0
 }

@@ -46,14 +46,10 @@ func worth(text string) int {
 
 // credit lets shell text from the disk earn its steps, once in each pass.
 func (a *analysis) credit(text string) {
-	if a.credited[text] {
-		return
+	if !a.credited[text] {
+		a.credited[text] = true
+		a.storedSteps.earn(worth(text), maxStoredEarnings)
 	}
-	if a.credited == nil {
-		a.credited = map[string]bool{}
-	}
-	a.credited[text] = true
-	a.storedSteps.earn(worth(text), maxStoredEarnings)
 }
 
 // spend takes steps from the budget, and reports whether the analysis may go on.
@@ -66,7 +62,8 @@ func (f *frame) spend(steps int) bool {
 }
 
 func (f *frame) spendFrom(b *budget, steps int) bool {
-	if b.left -= steps; b.left < 0 {
+	b.left -= steps
+	if b.left < 0 {
 		f.giveUp("it takes too many steps to follow")
 	}
 	return b.left >= 0 && f.err == nil
@@ -77,8 +74,8 @@ func (f *frame) spendOnFile(text string) bool {
 	return f.spendFrom(&f.storedSteps, len(text)/(4*bytesPerStep))
 }
 
-// isThrifty reports whether a script on disk has branched so much that its states should be merged, to reach its end.
-func (f *frame) isThrifty() bool {
+// mustMergeStates reports whether a script on disk has branched so much that its states should be merged, to reach its end.
+func (f *frame) mustMergeStates() bool {
 	return (f.stored || f.source.stored) && f.storedSteps.left < baseStoredSteps-exactSteps+f.storedSteps.earned/2
 }
 
@@ -113,9 +110,6 @@ func (f *frame) storedText(name string) string {
 			f.giveUp(f.shown(name) + " is larger than the limit of 16 MiB")
 		default:
 			f.checkUnreadable(name)
-		}
-		if f.read == nil {
-			f.read = map[string]string{}
 		}
 		f.read[name] = text
 		f.storedSteps.earn(len(text)/(bytesPerStep/4), maxStoredEarnings)
@@ -160,9 +154,6 @@ func (f *frame) enterWith(key string, args []effect.Word) (followed []effect.Wor
 			return nil, nil, false
 		}
 		inner.args, inner.widened = []effect.Word{{Text: effect.Hole, Many: true, Hint: eitherHint(effect.Word{}, args...)}}, true
-	}
-	if f.running == nil {
-		f.running = map[string]recursion{}
 	}
 	f.running[key] = inner
 	return inner.args, func() { f.running[key] = outer }, true

@@ -199,3 +199,11 @@ func (f *frame) letBuiltin(s *state, argv []effect.Word) flow {
 		}
 	})
 }
+
+// afterDashes drops a leading "--".
+func afterDashes(args []effect.Word) []effect.Word {
+	if len(args) > 0 && args[0].Text == "--" {
+		return args[1:]
+	}
+	return args
+}

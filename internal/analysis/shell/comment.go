@@ -46,7 +46,8 @@ func commentRuns(text string) []span {
 	start, end, lines := 0, 0, 0
 	for line := range strings.Lines(text + "\nend") {
 		if content := strings.TrimLeft(line, " \t"); strings.HasPrefix(content, "#") {
-			if lines++; lines == keptLines+1 {
+			lines++
+			if lines == keptLines+1 {
 				start = end
 			}
 		} else if content != "\n" {

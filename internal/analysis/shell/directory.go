@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -28,9 +29,7 @@ func (f *frame) cdBuiltin(s *state, argv []effect.Word) flow {
 	// A name in /proc would mean something else after the move.
 	if physical || !place.IsDir && target.Known() || strings.HasPrefix(place.Name, "/proc/") {
 		place = f.resolve(s.dir, target, true)
-		if place.Real != "" {
-			place.Name = place.Real
-		}
+		place.Name = cmp.Or(place.Real, place.Name)
 	}
 	place.NamesOnly = true
 	inner.emitPath(effect.Read, place)

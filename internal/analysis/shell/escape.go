@@ -13,7 +13,7 @@ import (
 func (x *expander) singleQuoted(part *syntax.SglQuoted, where quoting) string {
 	text := restore(part.Value)
 	switch {
-	case where > inValue && !part.Dollar:
+	case where.isQuoted() && !part.Dollar:
 		return "'" + text + "'" // as in "${x:-'a'}"
 	case !part.Dollar:
 		return text
@@ -22,19 +22,15 @@ func (x *expander) singleQuoted(part *syntax.SglQuoted, where quoting) string {
 			x.unknown(effect.Commands, "an escape may cut its word short")
 		}
 		return effect.Hole
-	case where > inValue:
+	case where.isQuoted():
 		return effect.Hole
 	}
 	// A NUL ends the quoted text in bash, and the whole argument in zsh.
 	text = decodeEscapes(text)
-	before, _, hasNUL := strings.Cut(text, "\x00")
-	if hasNUL {
-		x.noteZshDiffers()
+	if before, _, hasNUL := strings.Cut(text, "\x00"); hasNUL && !x.takesZshWay() {
+		return before
 	}
-	if x.isZsh() {
-		return text
-	}
-	return before
+	return text
 }
 
 // decodeEscapes reads backslash escapes as $'…' does.

@@ -9,10 +9,7 @@ import (
 
 // evalBuiltin runs its arguments as shell text.
 func (f *frame) evalBuiltin(s *state, argv []effect.Word) flow {
-	args := argv[1:]
-	if len(args) > 0 && args[0].Text == "--" {
-		args = args[1:]
-	}
+	args := afterDashes(argv[1:])
 	command := f.builtinEffect(s, argv, "")
 	command.Command.Launches = true
 	inner := f.within(command)
@@ -41,10 +38,7 @@ func (f *frame) repeatBuiltin(s *state, argv []effect.Word) flow {
 func (f *frame) sourceBuiltin(s *state, argv []effect.Word) flow {
 	command := f.builtinEffect(s, argv, "it runs a file's commands")
 	command.Command.Launches = true
-	args := argv[1:]
-	if len(args) > 0 && args[0].Text == "--" {
-		args = args[1:]
-	}
+	args := afterDashes(argv[1:])
 	if len(args) == 0 {
 		return either(s)
 	}

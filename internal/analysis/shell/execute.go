@@ -83,10 +83,8 @@ func (f *frame) execute(s *state, env, argv []effect.Word) {
 // namedOutputs lists what a tool is told to write and the tasks that it runs, for one that is called as a script such as .venv/bin/pytest.
 func (f *frame) namedOutputs(s *state, call *program.Call) {
 	tool := &invocation{frame: f.aside(), call: call, state: s}
-	for _, use := range call.Uses {
-		if use.Role == program.Touches || use.Role == program.Tasks || use.Role == program.Dir {
-			tool.use(use)
-		}
+	for _, use := range call.UsesOf(program.Touches, program.Tasks, program.Dir) {
+		tool.use(*use)
 	}
 }
 
@@ -110,8 +108,8 @@ func codeFiles(name effect.Word, call *program.Call) []string {
 	if strings.Contains(name.Text, "/") {
 		files = append(files, name.Text)
 	}
-	for _, use := range call.Uses {
-		if use.Role == program.Script && use.Word.Text != "-" {
+	for _, use := range call.UsesOf(program.Script) {
+		if use.Word.Text != "-" {
 			files = append(files, use.Word.Text)
 		}
 	}

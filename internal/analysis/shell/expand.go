@@ -43,6 +43,16 @@ const (
 	inDocument
 )
 
+func (q quoting) isQuoted() bool { return q == inQuotes || q == inDocument }
+
+// unsplit is the same place, but with nothing split.
+func (q quoting) unsplit() quoting {
+	if q == unquoted {
+		return inValue
+	}
+	return q
+}
+
 // fields expands words into arguments.
 func (x *expander) fields(words []*syntax.Word) []effect.Word {
 	builder := fieldBuilder{x: x, fields: make([]effect.Word, 0, len(words))}
@@ -60,10 +70,9 @@ func (x *expander) fields(words []*syntax.Word) []effect.Word {
 			builder.end()
 		}
 		// zsh expands braces last, which matters if an expansion beside them makes several words.
-		if made := builder.fields[first:]; len(variants) > 1 && word.Lit() == "" && len(made) != len(variants) && !slices.ContainsFunc(made, isGlobbed) {
-			if x.noteZshDiffers(); x.isZsh() {
-				builder.fields = append(builder.fields[:first], unknownWords...)
-			}
+		made := builder.fields[first:]
+		if len(variants) > 1 && word.Lit() == "" && len(made) != len(variants) && !slices.ContainsFunc(made, isGlobbed) && x.takesZshWay() {
+			builder.fields = append(builder.fields[:first], unknownWords...)
 		}
 	}
 	return builder.fields
@@ -105,7 +114,7 @@ func (x *expander) part(b *fieldBuilder, parts []syntax.WordPart, i int, where q
 	switch part := parts[i].(type) {
 	case *syntax.Lit:
 		text := restore(part.Value)
-		if i == 0 && where <= inValue {
+		if i == 0 && !where.isQuoted() {
 			text = x.prefix(b, text, len(parts) == 1)
 		} else if i > 0 {
 			text = x.continuation(b, text, parts, i, where)
@@ -118,10 +127,8 @@ func (x *expander) part(b *fieldBuilder, parts []syntax.WordPart, i int, where q
 			b.addQuoted(x.singleQuoted(part, where))
 		}
 	case *syntax.DblQuoted:
-		if part.Dollar {
-			if x.noteZshDiffers(); x.isZsh() || x.isDash() {
-				b.addQuoted("$")
-			}
+		if part.Dollar && (x.takesZshWay() || x.isDash()) {
+			b.addQuoted("$")
 		}
 		if len(part.Parts) == 0 {
 			b.addQuoted("")

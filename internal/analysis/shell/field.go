@@ -76,8 +76,7 @@ func (b *fieldBuilder) addExpansion(value effect.Word, where quoting, isSubstitu
 		}
 		return
 	}
-	b.x.noteZshDiffers()
-	if b.x.isZsh() && !isSubstitution {
+	if b.x.takesZshWay() && !isSubstitution {
 		b.x.keptBlanks = true
 		b.addQuoted(value.Text)
 		return
@@ -157,7 +156,8 @@ func (b *fieldBuilder) end() {
 		return
 	}
 	for i := len(b.fields) - 1; i >= 0 && b.listEnd > 0 && len(b.text) > b.listEnd; i-- {
-		if b.fields[i].Text += effect.Hole; !b.fields[i].Many || !b.x.spend(1) {
+		b.fields[i].Text += effect.Hole
+		if !b.fields[i].Many || !b.x.spend(1) {
 			break
 		}
 	}

@@ -63,18 +63,18 @@ type shReading struct{ isDash, dashDiffers bool }
 
 // testing returns the frame for a condition.
 func (f *frame) testing() *frame {
-	inner := *f
+	inner := f.copy()
 	inner.tested = true
-	return &inner
+	return inner
 }
 
 func (f *frame) mayAbort(s *state) { f.aborts.states = union(f.aborts.states, []*state{s}) }
 
 // branch returns the frame for a piece that may run any number of times, or not at all.
 func (f *frame) branch() *frame {
-	inner := *f
+	inner := f.copy()
 	inner.mayNotPrint, inner.mayNotRun = true, true
-	return &inner
+	return inner
 }
 
 // nested returns the frame one level further in, or nil at the limit.
@@ -116,9 +116,9 @@ func (f *frame) within(command *effect.Effect) *frame {
 
 // aside returns the frame for effects that only denies, asks and guards apply to.
 func (f *frame) aside() *frame {
-	inner := *f
+	inner := f.copy()
 	inner.incidental = true
-	return &inner
+	return inner
 }
 
 // doubting returns the frame for effects that may not happen. They need no approval of their own.
@@ -163,6 +163,12 @@ func (f *frame) isDash() bool {
 // noteZshDiffers asks for a second pass if the current source may be run by zsh.
 func (f *frame) noteZshDiffers() {
 	f.zshDiffers = f.zshDiffers || f.source.eitherShell
+}
+
+// takesZshWay is asked where zsh differs from bash, and has text for either shell followed once as each.
+func (f *frame) takesZshWay() bool {
+	f.noteZshDiffers()
+	return f.isZsh()
 }
 
 // copy returns a frame like f, for an inner piece to change.

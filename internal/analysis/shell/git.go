@@ -119,10 +119,8 @@ func (p *invocation) gitAlias(f *frame, use program.Use) {
 // settings returns the key=value pairs that the call gives this git command.
 func (p *invocation) settings() []string {
 	settings := slices.Clone(p.gitSettings)
-	for _, use := range p.call.Uses {
-		if use.Role == program.GitSetting {
-			settings = append(settings, use.Word.Text)
-		}
+	for _, use := range p.call.UsesOf(program.GitSetting) {
+		settings = append(settings, use.Word.Text)
 	}
 	x := p.expander(p.state)
 	for _, v := range p.state.variables {

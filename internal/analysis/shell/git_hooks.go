@@ -96,11 +96,6 @@ func (p *invocation) mayHaveUnsetConfig() bool {
 	})
 }
 
-func (f *frame) exists(name string) bool {
-	_, exists := f.changes.Type(name)
-	return exists
-}
-
 // mayExecute is false for a hook that git passes over. Husky's installer sets the mode of its own.
 func (p *invocation) mayExecute(file string, entry fs.DirEntry) bool {
 	info, err := entry.Info()

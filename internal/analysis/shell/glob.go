@@ -85,7 +85,7 @@ func (x *expander) globPart(prefixes []string, part string, isLast bool) (matche
 	if !pattern.HasMeta(part, 0) {
 		for _, prefix := range prefixes {
 			name := prefix + unescapeGlob(part)
-			if _, exists := x.changes.Type(x.globPath(name)); exists || !isLast {
+			if x.exists(x.globPath(name)) || !isLast {
 				matches = append(matches, name+end)
 			}
 		}
@@ -95,8 +95,7 @@ func (x *expander) globPart(prefixes []string, part string, isLast bool) (matche
 		return nil, false // zsh follows links there
 	}
 	if part == "**" {
-		x.noteZshDiffers()
-		if x.isZsh() && !isLast || x.state.options&globStar != 0 {
+		if x.takesZshWay() && !isLast || x.state.options&globStar != 0 {
 			prefixes, complete = x.foldersBeneath(prefixes)
 			if !isLast || !complete {
 				return prefixes, complete
@@ -116,7 +115,7 @@ func (x *expander) globPart(prefixes []string, part string, isLast bool) (matche
 	for _, prefix := range prefixes {
 		x.spend(len(x.changes.entries) / 2)
 		names := x.changes.names(disk.Real(&x.changes, x.globPath(prefix)))
-		if x.globbed += len(names) + 1; x.globbed > maxGlobbed || len(matches) > maxMatches {
+		if !x.mayLookAt(len(names)+1) || len(matches) > maxMatches {
 			return matches, false
 		}
 		for _, name := range names {
@@ -193,3 +192,9 @@ func unescapeGlob(glob string) string {
 }
 
 func isGlobbed(word effect.Word) bool { return word.Pattern != "" }
+
+// mayLookAt counts names against the budget of the globs, and reports whether it holds them.
+func (f *frame) mayLookAt(names int) bool {
+	f.globbed += names
+	return f.globbed <= maxGlobbed
+}

@@ -144,7 +144,7 @@ func (f *frame) hintWithin(text string, value effect.Word) *effect.Hint {
 	case before+after == "":
 		return hint
 	}
-	if f.globbed += len(hint.Names); f.globbed > maxGlobbed {
+	if !f.mayLookAt(len(hint.Names)) {
 		return cutHint
 	}
 	joined, names := &effect.Hint{Folder: hint.Folder}, slices.Clip(hint.Names)
@@ -187,9 +187,6 @@ func (f *frame) touchHinted(kind effect.Kind, dir string, hint *effect.Hint, tre
 		if len(f.hinted) > maxHinted || isLeftOut(name) {
 			f.skipNames(kind)
 			return
-		}
-		if f.hinted == nil {
-			f.hinted = map[hintedUse]bool{}
 		}
 		f.hinted[use] = true
 		// The names of one folder are not all that is in another.
@@ -240,7 +237,7 @@ func (f *frame) hintedNames(dir string, word effect.Word) (names []string, compl
 	if hint == nil || !effect.Known(dir) {
 		return names, true
 	}
-	if f.globbed += len(hint.Names); f.globbed > maxGlobbed || isCut(hint) {
+	if !f.mayLookAt(len(hint.Names)) || isCut(hint) {
 		return nil, false
 	}
 	for _, name := range hint.Names {

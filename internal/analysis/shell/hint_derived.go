@@ -45,7 +45,8 @@ func (x *expander) changedHint(value effect.Word, change func(string) string) *e
 		}
 	}
 	for i, name := range names {
-		if x.reworked += len(name.Text); x.reworked > maxReworked || len(name.Text) > maxReworkedName || isLeftOut(name) {
+		x.reworked += len(name.Text)
+		if x.reworked > maxReworked || len(name.Text) > maxReworkedName || isLeftOut(name) {
 			changed.Names = append(changed.Names, leftOut)
 			break
 		}
@@ -75,9 +76,6 @@ func (f *frame) printedEntries(dir string, tree *effect.Tree) []effect.Word {
 	})
 	if !complete || len(names) > maxHinted {
 		names = append(names, leftOut)
-	}
-	if f.treeEntries == nil {
-		f.treeEntries = map[*effect.Tree][]effect.Word{}
 	}
 	f.treeEntries[tree] = names
 	return names
@@ -127,7 +125,8 @@ func (x *expander) globHint(glob string) *effect.Hint {
 		return nil
 	}
 	matches, complete := x.globPart([]string{unescapeGlob(folder)}, effect.Fill(name, "*"), true)
-	if slices.Sort(matches); !complete {
+	slices.Sort(matches)
+	if !complete {
 		matches = append(matches, leftOut.Text)
 	}
 	return &effect.Hint{Names: effect.Literal(matches...)}

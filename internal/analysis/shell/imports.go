@@ -54,5 +54,5 @@ func (f *frame) importedCommands(s *state, language effect.Language, dir, code s
 }
 
 func textOf(use program.Use) string {
-	return effect.Display(effect.Join(append([]effect.Word{use.Word}, use.Args...), " "))
+	return effect.Display(effect.Join(use.Argv(), " "))
 }

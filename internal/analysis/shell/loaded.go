@@ -68,7 +68,8 @@ func (f *frame) show(name string) {
 // cutSetting reads a line of a file such as .env. The name is empty if the line sets nothing.
 func cutSetting(line string) (name, value string) {
 	name, value, found := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")
-	if name = strings.TrimRight(name, " :?"); !found || strings.TrimFunc(name, isNameChar) != "" {
+	name = strings.TrimRight(name, " :?")
+	if !found || strings.TrimFunc(name, isNameChar) != "" {
 		return "", ""
 	}
 	return name, strings.TrimSpace(value)

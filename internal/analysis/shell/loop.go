@@ -105,7 +105,7 @@ func (f *frame) forEach(loop *syntax.ForClause, header *syntax.WordIter, s *stat
 			return inner.list(loop.Do, []*state{head.assign(s, header.Name.Value, value)})
 		}
 		var next []*state
-		if f.isThrifty() {
+		if f.mustMergeStates() {
 			states = mergeByPlace(states)
 		}
 		for _, s := range states {

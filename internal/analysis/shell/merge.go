@@ -60,7 +60,8 @@ func merge(a, b *state) *state {
 	for _, v := range a.variables {
 		var other variable
 		i, ok := onlyInB[v.name]
-		if delete(onlyInB, v.name); ok {
+		delete(onlyInB, v.name)
+		if ok {
 			other = b.variables[i]
 		} else {
 			other, ok = base.variable(v.name)

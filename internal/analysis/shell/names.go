@@ -47,7 +47,8 @@ func (f *frame) respelledNames(s *state, call *program.Call) *effect.Hint {
 		return nil
 	}
 	const bytesPerFilter = 1024 // it may have compiled a pattern
-	if f.reworked += bytesPerFilter; f.reworked > maxReworked {
+	f.reworked += bytesPerFilter
+	if f.reworked > maxReworked {
 		return cutHint
 	}
 	changed := f.expander(s).changedHint(effect.Word{Hint: linesHint(f.in)}, respell)
@@ -68,7 +69,7 @@ func (f *frame) keptNames(call *program.Call) *effect.Hint {
 		return nil
 	}
 	kept, matches := &effect.Hint{}, lineFilter(call)
-	if f.globbed += len(hint.Names); f.globbed > maxGlobbed {
+	if !f.mayLookAt(len(hint.Names)) {
 		return hint
 	}
 	for _, name := range hint.Names {

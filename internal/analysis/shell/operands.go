@@ -11,12 +11,6 @@ import (
 	"github.com/wicket/wicket/internal/base/effect"
 )
 
-// keepsContent names the programs whose writes change no file's text.
-var keepsContent = []string{"chmod", "chown", "chgrp", "touch", "mkdir"}
-
-// dropsContent names those whose writes keep none of it.
-const dropsContent = "dd truncate gtruncate shred gshred"
-
 func (p *invocation) name() string { return p.parent.Command.Program() }
 
 func (p *invocation) usePath(f *frame, use program.Use) {
@@ -39,7 +33,7 @@ func (p *invocation) usePath(f *frame, use program.Use) {
 		}
 		namesOnly(f.touch(effect.Read, dir, word, use.Tree))
 	case program.LinkTarget: // read with its destination
-		if !slices.ContainsFunc(p.call.Uses, func(u program.Use) bool { return u.Role == program.Destination }) {
+		if !p.call.HasUse(program.Destination) {
 			p.destination(f, effect.Word{Text: "./"})
 		}
 	case program.Writes:
@@ -91,23 +85,22 @@ func (p *invocation) searchesInput(use program.Use) bool {
 
 // noteWritten remembers what an operand was given, where that may be a script.
 func (p *invocation) noteWritten(f *frame, place *effect.Path) {
-	downloads := slices.ContainsFunc(p.call.Uses, func(u program.Use) bool { return u.Role == program.URL })
-	switch name := p.name(); {
+	switch {
 	case place == nil:
-	case name == "mkdir" && place.Real != "":
+	case p.name() == "mkdir" && place.Real != "":
 		place.MakesFolder = true
 		for dir := place.Real; dir != "/" && (dir == place.Real || p.call.Has("-p")); dir = path.Dir(dir) {
-			if _, exists := f.changes.Type(dir); !exists && (p.call.Has("-p") || f.isFolder(path.Dir(dir))) && !f.mayNotRun {
+			if !f.exists(dir) && (p.call.Has("-p") || f.isFolder(path.Dir(dir))) && !f.mayNotRun {
 				f.changes.entry(dir).isFolder = true
 			}
 		}
-	case slices.Contains(keepsContent, name):
+	case p.call.Traits.Has(program.KeepsContent):
 		if place.Real != "" {
 			f.changes.entry(place.Real) // a glob may find it now
 		}
 	case p.call.Nature == effect.ReadOnly: // like tee, it writes its input
 		f.noteWrite(place, f.input(), p.call.Traits.Has(program.Appends))
-	case downloads || effect.InList(dropsContent, name):
+	case p.call.HasUse(program.URL) || p.call.Traits.Has(program.DropsContent):
 		f.noteWrite(place, unknownStream, false)
 	case len(p.call.Path) == 0 && path.Ext(place.Name) != "":
 		f.noteWrite(place, unknownStream, false)
@@ -115,17 +108,10 @@ func (p *invocation) noteWritten(f *frame, place *effect.Path) {
 	}
 }
 
-func (f *frame) isFolder(name string) bool {
-	mode, _ := f.changes.Type(name)
-	return mode.IsDir()
-}
-
 // destination lists the writes of a copy, a move or a link.
 func (p *invocation) destination(f *frame, target effect.Word) {
 	dir := p.state.dir
-	sources := slices.DeleteFunc(slices.Clone(p.call.Uses), func(u program.Use) bool {
-		return u.Role != program.Reads && u.Role != program.Moves && u.Role != program.LinkTarget
-	})
+	sources := p.call.UsesOf(program.Reads, program.Moves, program.LinkTarget)
 	isFolder := len(sources) > 1 || strings.HasSuffix(target.Text, "/") || f.resolve(dir, target, true).IsDir
 	isFolder = isFolder && !p.call.Traits.Has(program.OntoDestination) && target.Tree == nil
 	if len(sources) == 0 {
@@ -148,7 +134,7 @@ func (p *invocation) destination(f *frame, target effect.Word) {
 }
 
 // place lists the write that puts one source at target.
-func (p *invocation) place(f *frame, source program.Use, target effect.Word) {
+func (p *invocation) place(f *frame, source *program.Use, target effect.Word) {
 	dir := p.state.dir
 	written := f.touch(effect.Write, dir, target, nil)
 	if written == nil {
@@ -191,7 +177,7 @@ func (p *invocation) place(f *frame, source program.Use, target effect.Word) {
 	}
 	// What is there already stays if the command fails or is skipped, so a later use may mean either.
 	old, _ := f.changes.Link(entry.Real)
-	if _, exists := f.changes.Type(entry.Real); exists && old != link && (f.mayNotRun || !p.call.Has("-f") && source.Role == program.LinkTarget) {
+	if f.exists(entry.Real) && old != link && (f.mayNotRun || !p.call.Has("-f") && source.Role == program.LinkTarget) {
 		f.unknown(effect.Commands, "a link may or may not replace "+f.shown(entry.Real))
 	}
 	f.changes.entry(entry.Real).link = link

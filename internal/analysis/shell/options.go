@@ -90,10 +90,7 @@ func (f *frame) setBuiltin(s *state, argv []effect.Word) flow {
 			unproven, args = "a computed argument could be an option", unknownWords
 		}
 		s = s.copy()
-		s.args = args
-		if args[0].Text == "--" {
-			s.args = args[1:]
-		}
+		s.args = afterDashes(args)
 	}
 	f.builtinEffect(s, argv, unproven)
 	return either(s)

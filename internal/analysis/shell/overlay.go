@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"io/fs"
 	"path"
 	"slices"
@@ -88,9 +89,7 @@ func fewer(versions []version) []version {
 }
 
 func (o *overlay) entry(name string) *change {
-	if o.changed++; o.entries == nil {
-		o.entries = map[string]*change{}
-	}
+	o.changed++
 	if o.entries[name] == nil {
 		o.entries[name] = &change{versions: []version{{file: name}}}
 	}
@@ -127,7 +126,7 @@ func (o *overlay) names(dir string) []string {
 		names = append(names, entry.Name())
 	}
 	for name := range o.entries {
-		if _, exists := o.Files.Type(name); path.Dir(name) == dir && !exists {
+		if path.Dir(name) == dir && !disk.Exists(o.Files, name) {
 			names = append(names, path.Base(name))
 		}
 	}
@@ -146,13 +145,8 @@ func (o *overlay) isUnsure(name string) bool {
 	}
 	for _, known := range disk.ResolveEntry(o, "/", name).Names() {
 		for ; len(known) > 1; known = path.Dir(known) {
-			if o.deleted[known] {
+			if o.deleted[known] || o.entries[known] != nil && !disk.Exists(o.Files, known) {
 				return true
-			}
-			if o.entries[known] != nil {
-				if _, existed := o.Files.Type(known); !existed {
-					return true
-				}
 			}
 		}
 	}
@@ -161,7 +155,8 @@ func (o *overlay) isUnsure(name string) bool {
 
 // versions returns what a file may contain by now.
 func (o *overlay) versions(name string) []version {
-	if o.consulted++; o.openJobs > 0 {
+	o.consulted++
+	if o.openJobs > 0 {
 		o.watched = append(o.watched, name)
 	}
 	if changed := o.entries[name]; changed != nil {
@@ -191,10 +186,7 @@ func (o *overlay) hint(name string) *effect.Hint {
 // noteWrite remembers what the command put into a file, in case it runs that file later.
 func (f *frame) noteWrite(place *effect.Path, content stream, appends bool) {
 	place.Replaced = !appends
-	name := place.Real
-	if name == "" {
-		name = place.Name // a name such as that of a mktemp file may come up again
-	}
+	name := cmp.Or(place.Real, place.Name) // a name such as that of a mktemp file may come up again
 	written := []version{{start: content.Text}}
 	if content.file != "" {
 		written = f.changes.versions(content.file)
@@ -249,4 +241,11 @@ func (f *frame) texts(name string) []text {
 		}
 	}
 	return texts
+}
+
+func (f *frame) exists(name string) bool { return disk.Exists(&f.changes, name) }
+
+func (f *frame) isFolder(name string) bool {
+	mode, _ := f.changes.Type(name)
+	return mode.IsDir()
 }

@@ -49,7 +49,7 @@ func (x *expander) lookup(name string) (values []effect.Word, isArray bool) {
 
 // element returns the value at an index, or none.
 func element(values []effect.Word, index int) []effect.Word {
-	if first := slices.IndexFunc(values, func(w effect.Word) bool { return w.Many }); first >= 0 && (index >= first || index < 0) {
+	if first := slices.IndexFunc(values, isMany); first >= 0 && (index >= first || index < 0) {
 		if first == len(values)-1 && values[first].Tree != nil && index == first {
 			return []effect.Word{{Text: values[first].Text, Tree: values[first].Tree}}
 		}
@@ -144,7 +144,8 @@ func (x *expander) selected(p *syntax.ParamExp) (values []effect.Word, separate 
 		}
 		return inheritedArgs, true // numbers, which arithmetic may trust
 	case p.Excl:
-		if x.mayAbort(x.state); p.Index != nil {
+		x.mayAbort(x.state)
+		if p.Index != nil {
 			values = x.subscripted(p, values, isArray)
 		}
 		return x.indirect(values), false
@@ -158,10 +159,8 @@ func (x *expander) selected(p *syntax.ParamExp) (values []effect.Word, separate 
 		return values, false
 	case p.Index != nil:
 		return x.subscripted(p, values, isArray), false
-	case isArray:
-		if x.noteZshDiffers(); !x.isZsh() {
-			values = element(values, 0)
-		}
+	case isArray && !x.takesZshWay():
+		return element(values, 0), false
 	}
 	return values, false
 }

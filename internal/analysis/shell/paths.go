@@ -51,9 +51,6 @@ func (f *frame) emitPath(kind effect.Kind, place *effect.Path) {
 		return
 	}
 	if kind == effect.Delete {
-		if f.changes.deleted == nil {
-			f.changes.deleted = map[string]bool{}
-		}
 		f.changes.deleted[place.Real] = true
 	}
 	if kind == effect.Delete && place.Real != "" && (place.IsDir || len(place.Hops) > 0) {

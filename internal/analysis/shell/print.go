@@ -40,9 +40,8 @@ func (f *frame) echoBuiltin(s *state, argv []effect.Word) flow {
 	isGuess := len(args) > 0 && args[0].Text == "-" || argv[0].Text == "print" || strings.Contains(options, "E") ||
 		f.source.dialect == effect.Sh && options != "" && options != "-n"
 	if strings.Contains(text, `\`) {
-		f.noteZshDiffers()
 		// Shells disagree on some escapes, and sh on whether there are any.
-		decodes := f.isZsh() || strings.Contains(options, "e") || f.source.dialect == effect.Sh
+		decodes := f.takesZshWay() || strings.Contains(options, "e") || f.source.dialect == effect.Sh
 		isGuess = isGuess || f.source.dialect == effect.Sh || decodes && !hasOnlyCommonEscapes(text)
 		if decodes {
 			text = decodeEscapes(text)
@@ -68,9 +67,7 @@ func (f *frame) printfBuiltin(s *state, argv []effect.Word) flow {
 	} else if len(args) > 0 && strings.HasPrefix(args[0].Text, "-v") {
 		target, args = args[0].Text[2:], args[1:]
 	}
-	if len(args) > 0 && args[0].Text == "--" {
-		args = args[1:]
-	}
+	args = afterDashes(args)
 	var output effect.Word
 	if len(args) > 0 {
 		verbs := formatVerbs(args[0].Text)

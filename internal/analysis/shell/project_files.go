@@ -21,16 +21,13 @@ func (p *invocation) checkProjectFiles() {
 		return
 	}
 	home, project := disk.Real(p.Files, p.Home), disk.Real(p.Files, p.Project)
-	for dir := disk.Real(&p.changes, p.state.dir); ; dir = path.Dir(dir) {
+	for _, dir := range disk.Upwards(disk.Real(&p.changes, p.state.dir)) {
 		// The files in the home folder are the person's own choice.
 		if dir != home || disk.Contains(project, home) {
 			if name, found := p.findProjectFile(dir, files); found {
 				distrust(command, p.shown(name)+" can make it run code")
 				return
 			}
-		}
-		if dir == path.Dir(dir) {
-			return
 		}
 	}
 }
@@ -49,10 +46,7 @@ func (p *invocation) findProjectFile(dir string, files []program.ProjectFile) (s
 
 // mayExist also holds for a file in a folder that the call copies.
 func (p *invocation) mayExist(name string) bool {
-	return slices.ContainsFunc(append([]version{{file: name}}, p.changes.versions(name)...), func(v version) bool {
-		_, exists := p.changes.Type(v.file)
-		return exists
-	})
+	return slices.ContainsFunc(append([]version{{file: name}}, p.changes.versions(name)...), func(v version) bool { return p.exists(v.file) })
 }
 
 // mayHoldSign also holds for a file that the call changes, or that cannot be read whole.

@@ -94,10 +94,7 @@ var installedCode = []string{"/node_modules/", "/site-packages/", "/.yarn/", "/v
 // runFile follows each text that a file may have by now.
 // What was on disk is approved with the command that names it; what the call wrote is judged like the call.
 func (f *frame) runFile(s *state, language effect.Language, place *effect.Path, args []effect.Word, run scriptRunner) {
-	name := place.Real
-	if name == "" {
-		name = place.Name
-	}
+	name := cmp.Or(place.Real, place.Name)
 	if f.elsewhere {
 		return
 	}
@@ -146,11 +143,8 @@ const firstLineBytes = 256
 // programFile follows a program that is called by its path. It reports whether that is a script.
 func (f *frame) programFile(s *state, argv []effect.Word) bool {
 	place := f.resolve(s.dir, argv[0], true)
-	name := place.Real
-	f.parent.Command.File = name
-	if name == "" {
-		name = place.Name
-	}
+	name := cmp.Or(place.Real, place.Name)
+	f.parent.Command.File = place.Real
 	isScript := false
 	for _, version := range f.changes.versions(name) {
 		head := version.text()
@@ -207,7 +201,6 @@ func (f *frame) keepCode(code effect.Code) {
 // AnalyzeCode lists what a script in another language than shell shows signs of starting or opening.
 func AnalyzeCode(language effect.Language, code string, around Surroundings) []*effect.Effect {
 	a := newAnalysis(around)
-	a.changes = overlay{Files: around.Files}
 	a.steps.earn(worth(code), maxStoredEarnings)
 	top, start := &frame{analysis: a, source: &source{}, in: unknownStream}, &state{dir: around.Dir}
 	interpreter := top.emit(&effect.Effect{Kind: effect.Run, Command: &effect.Command{Argv: effect.Literal("-"), Dir: around.Dir}})
@@ -234,7 +227,8 @@ func (f *frame) codeUses(s *state, language effect.Language, code string, args [
 // storedCodeUses is like codeUses for a file on disk. What a call in it computes is a maybe only if the denied words stand in that call.
 func (f *frame) storedCodeUses(s *state, language effect.Language, name, code string, args []effect.Word) {
 	p := f.interpreting(s)
-	if p.stored = true; !p.spend(len(code) / bytesPerStep) {
+	p.stored = true
+	if !p.spend(len(code) / bytesPerStep) {
 		return
 	}
 	uses, complete := program.InlineUses(language, code, args, true)

@@ -100,7 +100,19 @@ type analysis struct {
 }
 
 func newAnalysis(around Surroundings) *analysis {
-	return &analysis{Surroundings: around, steps: budget{left: baseSteps}, storedSteps: budget{left: baseStoredSteps}}
+	a := &analysis{
+		Surroundings: around, steps: budget{left: baseSteps}, storedSteps: budget{left: baseStoredSteps},
+		read: map[string]string{}, treeEntries: map[*effect.Tree][]effect.Word{}, hinted: map[hintedUse]bool{},
+		pipes: map[string]stream{}, running: map[string]recursion{},
+	}
+	a.startOver()
+	return a
+}
+
+// startOver forgets what the last pass has changed and credited.
+func (a *analysis) startOver() {
+	a.changes = overlay{Files: a.Files, entries: map[string]*change{}, deleted: map[string]bool{}}
+	a.gitSettings, a.credited = nil, map[string]bool{}
 }
 
 func (a *analysis) pass(command string, dialect effect.Language) {
@@ -108,7 +120,7 @@ func (a *analysis) pass(command string, dialect effect.Language) {
 		return
 	}
 	a.steps.earn(worth(command), maxCommandEarnings)
-	a.changes, a.gitSettings, a.credited = overlay{Files: a.Files}, nil, nil
+	a.startOver()
 	top := &frame{analysis: a, in: stream{Word: unknownStream.Word, isCalls: true}, incidental: a.assumesUnset}
 	start := &state{dir: a.Dir, oldDir: effect.Hole, name: effect.Hole, args: inheritedArgs}
 	top.process(&source{text: command, dialect: dialect, isCall: true, eitherShell: dialect == effect.Bash}, start)

@@ -94,8 +94,7 @@ func picksCommands(argv []effect.Word) bool {
 // withEnvironment exports NAME=value words.
 func (s *state) withEnvironment(env []effect.Word) *state {
 	for _, word := range env {
-		name, value, _ := strings.Cut(word.Text, "=")
-		s = s.with(variable{name: name, values: effect.Literal(value), exported: true})
+		s = s.with(exportedVariable(word))
 	}
 	return s
 }
@@ -161,9 +160,8 @@ func (f *frame) temporarily(s *state, env []effect.Word, mayKeep bool, run func(
 	}
 	inner := s
 	for _, word := range env {
-		name, value, _ := strings.Cut(word.Text, "=")
-		v := variable{name: name, values: effect.Literal(value), exported: true}
-		if name == "IFS" {
+		v := exportedVariable(word)
+		if v.name == "IFS" {
 			inner = inner.with(v) // as in IFS= read, where it ends with the command
 		} else {
 			inner = f.store(inner, v)

@@ -50,7 +50,8 @@ func (f *frame) evaluate(source *source, s *state) flow {
 	inner := *f
 	inner.source, inner.stored, inner.aborts = source, f.stored || source.stored, new(jumps)
 	if !source.isCall {
-		if inner.depth++; inner.depth > MaxNesting {
+		inner.depth++
+		if inner.depth > MaxNesting {
 			f.tooDeep()
 			return either(s)
 		}

@@ -64,7 +64,7 @@ func (f *frame) linksFrom(first int, operator string) []effect.Link {
 
 // each follows one statement from each of the states.
 func (f *frame) each(statement *syntax.Stmt, states []*state) flow {
-	if len(states) > 1 && f.isThrifty() {
+	if len(states) > 1 && f.mustMergeStates() {
 		states = mergeByPlace(states)
 	}
 	if len(states) == 1 {

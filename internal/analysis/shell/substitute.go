@@ -22,7 +22,7 @@ func (x *expander) substitute(substitution *syntax.CmdSubst, where quoting) effe
 	}
 	output := x.capture(body, x.in).word()
 	if strings.Contains(output.Text, "\x00") {
-		if x.noteZshDiffers(); !x.isZsh() {
+		if !x.takesZshWay() {
 			output.Text = strings.ReplaceAll(output.Text, "\x00", "")
 		} else if where == unquoted {
 			output.Text = strings.ReplaceAll(output.Text, "\x00", " ") // zsh splits at it
@@ -74,9 +74,6 @@ func (x *expander) substituteProcess(substitution *syntax.ProcSubst) string {
 	if substitution.Op == syntax.CmdOut {
 		x.print(unknownStream)
 		output = unknownStream
-	}
-	if x.pipes == nil {
-		x.pipes = map[string]stream{}
 	}
 	// No real descriptor has so high a number, so a command cannot name the pipe by itself.
 	const firstPipe = 1 << 30

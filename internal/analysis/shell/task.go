@@ -9,7 +9,6 @@ import (
 	"github.com/wicket/wicket/internal/analysis/recipe"
 	"github.com/wicket/wicket/internal/base/disk"
 	"github.com/wicket/wicket/internal/base/effect"
-	"github.com/wicket/wicket/internal/base/filetree"
 )
 
 // packageScript follows a script of the nearest package.json, with its pre and post steps.
@@ -19,13 +18,11 @@ func (f *frame) packageScript(s *state, script effect.Word, args []effect.Word) 
 		return
 	}
 	dir := disk.Real(&f.changes, s.dir)
-	for ; ; dir = path.Dir(dir) {
-		if _, exists := f.changes.Type(disk.Child(dir, "package.json")); exists {
-			break
-		}
-		if dir == "/" {
+	for !f.exists(disk.Child(dir, "package.json")) {
+		if dir == path.Dir(dir) {
 			return
 		}
+		dir = path.Dir(dir)
 	}
 	file := disk.Real(&f.changes, disk.Child(dir, "package.json"))
 	if start := slices.IndexFunc(args, func(w effect.Word) bool { return w.Text == "--" }); start >= 0 {
@@ -40,7 +37,11 @@ func (f *frame) packageScript(s *state, script effect.Word, args []effect.Word) 
 		for _, name := range names {
 			if inner, ok := f.namedBy(script, name); ok && f.spendOnFile(text.content) {
 				steps := recipe.PackageScript([]byte(text.content), name)
-				if main := boolToIndex(slices.Contains(names, "pre"+name)); main < len(steps) && len(args) > 0 {
+				main := 0
+				if slices.Contains(names, "pre"+name) {
+					main = 1
+				}
+				if main < len(steps) && len(args) > 0 {
 					steps[main].Text += ` "$@"`
 				}
 				inner.runTask(s, task{dir: dir, file: file, name: name, stored: text.stored, args: args}, steps)
@@ -67,13 +68,6 @@ func (f *frame) guessingFolder(s *state) (*frame, *state) {
 	guessed := s.copy()
 	guessed.dir = path.Join(f.Project, rest)
 	return f.doubting("the folder is computed and may be the project"), guessed
-}
-
-func boolToIndex(second bool) int {
-	if second {
-		return 1
-	}
-	return 0
 }
 
 // namedBy reports whether word may be the script's name. A * in it is npm-run-all's pattern, and /…/ is pnpm's.
@@ -181,15 +175,7 @@ func (t *taskFiles) Find(dir string, patterns ...string) (files []string) {
 		return nil
 	}
 	tree := &effect.Tree{Include: patterns, ExcludeDir: []string{"node_modules"}, SkipHidden: true, SkipIgnored: true}
-	complete := t.frame.walk(dir, tree, func(entry filetree.Entry) bool {
-		if entry.Selected && !entry.Type.IsDir() {
-			files = append(files, entry.Path)
-		}
-		return true
-	})
-	if !complete {
-		t.frame.giveUp("the workspace holds more files than are checked")
-	}
+	files = t.frame.workspaceFiles(dir, tree)
 	slices.Sort(files)
 	return files
 }

@@ -11,14 +11,13 @@ import (
 
 // prefix expands a leading ~ or, in zsh, =program, and returns the rest of the literal.
 func (x *expander) prefix(b *fieldBuilder, text string, endsWord bool) string {
-	if strings.HasPrefix(text, "=") && (endsWord && len(text) > 1 && isName(text[1:2]) || !endsWord) {
-		if x.noteZshDiffers(); x.isZsh() && endsWord {
+	if strings.HasPrefix(text, "=") && (endsWord && len(text) > 1 && isName(text[1:2]) || !endsWord) && x.takesZshWay() {
+		if endsWord {
 			b.addQuoted(path.Join(systemPrograms, text[1:]))
 			return ""
-		} else if x.isZsh() {
-			b.addQuoted("/" + effect.Hole + "/")
-			return text[1:]
 		}
+		b.addQuoted("/" + effect.Hole + "/")
+		return text[1:]
 	}
 	user, _, hasSlash := strings.Cut(text, "/")
 	if !strings.HasPrefix(text, "~") || strings.Contains(user, `\`) {
@@ -26,7 +25,7 @@ func (x *expander) prefix(b *fieldBuilder, text string, endsWord bool) string {
 	}
 	// Only zsh reads on into quotes and expansions.
 	if !hasSlash && !endsWord {
-		if x.noteZshDiffers(); !x.isZsh() {
+		if !x.takesZshWay() {
 			return text
 		}
 		b.addQuoted(effect.Hole)
@@ -100,12 +99,11 @@ func (x *expander) valueParts(b *fieldBuilder, parts []syntax.WordPart, where qu
 // argument expands one word of a command. bash treats a ~ in name=value as it would in an assignment.
 func (x *expander) argument(b *fieldBuilder, parts []syntax.WordPart) {
 	first := (&syntax.Word{Parts: parts[:min(1, len(parts))]}).Lit()
-	if name, value, _ := strings.Cut(first, "="); isName(name) && (strings.HasPrefix(value, "~") || strings.Contains(value, ":~")) {
-		if x.noteZshDiffers(); !x.isZsh() && !x.isDash() {
-			b.addQuoted(name + "=")
-			x.valueParts(b, append([]syntax.WordPart{&syntax.Lit{Value: value}}, parts[1:]...), unquoted)
-			return
-		}
+	name, value, _ := strings.Cut(first, "=")
+	if isName(name) && (strings.HasPrefix(value, "~") || strings.Contains(value, ":~")) && !x.takesZshWay() && !x.isDash() {
+		b.addQuoted(name + "=")
+		x.valueParts(b, append([]syntax.WordPart{&syntax.Lit{Value: value}}, parts[1:]...), unquoted)
+		return
 	}
 	x.parts(b, parts, unquoted)
 }

@@ -118,7 +118,8 @@ func (x *expander) operator(expansion *syntax.Expansion) func(string) string {
 			return func(text string) string { return recased(text, operator) }
 		}
 	case "@":
-		if x.mayAbort(x.state); expansion.Word != nil && expansion.Word.Lit() == "P" {
+		x.mayAbort(x.state)
+		if expansion.Word != nil && expansion.Word.Lit() == "P" {
 			x.unknown(effect.Commands, "a value is expanded as a prompt, which runs the commands in it")
 		}
 	case "-", ":-", "=", ":=", "?", ":?", "+", ":+":
@@ -210,7 +211,7 @@ func (x *expander) slice(p *syntax.ParamExp, values []effect.Word) []effect.Word
 		if p.Slice.Length == nil {
 			length = len(values)
 		}
-		if !known || offset < 0 || slices.ContainsFunc(values, func(w effect.Word) bool { return w.Many }) {
+		if !known || offset < 0 || slices.ContainsFunc(values, isMany) {
 			return []effect.Word{{Text: unknownLike(effect.Join(values, "")), Many: true}}
 		}
 		values = values[min(offset, len(values)):]

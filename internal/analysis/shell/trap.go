@@ -9,10 +9,7 @@ import (
 
 func (f *frame) trapBuiltin(s *state, argv []effect.Word) flow {
 	f.builtinEffect(s, argv, "")
-	args := argv[1:]
-	if len(args) > 0 && args[0].Text == "--" {
-		args = args[1:]
-	}
+	args := afterDashes(argv[1:])
 	if len(args) == 0 || strings.HasPrefix(args[0].Text, "-") || len(args) == 1 && !args[0].Many {
 		return either(s) // a trap that is reset still counts
 	}

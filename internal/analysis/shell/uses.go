@@ -92,25 +92,22 @@ func (p *invocation) use(use program.Use) {
 	case program.Dir:
 		if place := f.touch(effect.Read, s.dir, effect.Word{Text: use.Word.Text}, nil); place != nil {
 			place.NamesOnly, p.state = true, s.copy()
-			p.state.dir = place.Real
-			if place.Real == "" {
-				p.state.dir = place.Name
-			}
+			p.state.dir = cmp.Or(place.Real, place.Name)
 		}
 	case program.URL:
 		f.aside().fetch(s, use.Word)
 	case program.Assignment:
 		p.env = append(p.env, use.Word)
 	case program.Command:
-		if p.clearsEnvironment() {
+		if p.call.Traits.Has(program.ClearsEnvironment) {
 			p.state = s.forgetting()
 		}
 		if p.call.Program.Language == effect.Python {
 			f.module(s, use.Word, use.Args)
 		}
-		p.startCommand(p.starting(f), append([]effect.Word{use.Word}, use.Args...))
+		p.startCommand(p.starting(f), use.Argv())
 	case program.ShellWords:
-		p.starting(f).shellCode(p.childState(f), effect.Sh, effect.Join(append([]effect.Word{use.Word}, use.Args...), " "), nil)
+		p.starting(f).shellCode(p.childState(f), effect.Sh, effect.Join(use.Argv(), " "), nil)
 	case program.ShellCode:
 		p.startCode(f, use)
 	case program.Code:
@@ -168,18 +165,6 @@ func (p *invocation) manifest(f *frame, file effect.Word) {
 	}
 }
 
-// resetsEnvironment names the launchers that pass on only a part of the environment.
-var resetsEnvironment = []string{"sudo", "doas", "su", "runuser", "pkexec"}
-
-func (p *invocation) clearsEnvironment() bool {
-	switch name := p.name(); name {
-	case "env", "genv", "exec":
-		return p.call.Has("-i") || p.call.Has("-u") || p.call.Has("-c")
-	default:
-		return slices.Contains(resetsEnvironment, name)
-	}
-}
-
 func (p *invocation) dialect() effect.Language {
 	if language := p.call.Spec.Language; language.IsShell() {
 		return language
@@ -208,8 +193,7 @@ func (p *invocation) starting(f *frame) *frame {
 func (p *invocation) childState(f *frame) *state {
 	s := p.state
 	for _, word := range p.env {
-		name, value, _ := strings.Cut(word.Text, "=")
-		s = f.store(s, variable{name: name, values: effect.Literal(value), exported: true})
+		s = f.store(s, exportedVariable(word))
 	}
 	return s
 }

@@ -96,8 +96,7 @@ func (x *expander) assignment(assign *syntax.Assign) {
 	case assign.Index != nil:
 		index, err := strconv.Atoi(x.arithmetic(assign.Index))
 		value := x.assignedText(assign.Value)
-		x.noteZshDiffers()
-		if x.isZsh() {
+		if x.takesZshWay() {
 			index--
 		}
 		if index < 0 {
@@ -152,4 +151,10 @@ func (x *expander) arrayValues(array *syntax.ArrayExpr) []effect.Word {
 		return unknownWords
 	}
 	return values
+}
+
+// exportedVariable reads a NAME=value word.
+func exportedVariable(word effect.Word) variable {
+	name, value, _ := strings.Cut(word.Text, "=")
+	return variable{name: name, values: effect.Literal(value), exported: true}
 }

@@ -39,7 +39,7 @@ func (f *frame) workspaceScript(s *state, script effect.Word, filters []effect.W
 
 // workspace returns the nearest folder that lists packages, with its patterns for them.
 func (f *frame) workspace(dir string) (root string, patterns []string) {
-	for root = dir; ; root = path.Dir(root) {
+	for _, root = range disk.Upwards(dir) {
 		for _, text := range f.texts(disk.Child(root, "pnpm-workspace.yaml")) {
 			patterns = append(patterns, recipe.PnpmMembers([]byte(text.content))...)
 		}
@@ -49,10 +49,11 @@ func (f *frame) workspace(dir string) (root string, patterns []string) {
 		for _, text := range f.texts(disk.Child(root, "lerna.json")) {
 			patterns = append(patterns, recipe.PnpmMembers([]byte(text.content))...) // JSON is YAML, and the key is the same
 		}
-		if len(patterns) > 0 || root == path.Dir(root) {
-			return root, patterns
+		if len(patterns) > 0 {
+			break
 		}
 	}
+	return root, patterns
 }
 
 // memberFolders returns the folders, from root, that the patterns name. Whatever follows a ** is taken to match.
@@ -83,16 +84,24 @@ func (f *frame) memberFolders(root string, patterns []string) []string {
 func (f *frame) packagesBeneath(root, folder string) (folders []string) {
 	top := disk.Real(&f.changes, disk.Join(root, folder))
 	tree := &effect.Tree{Include: []string{"package.json"}, ExcludeDir: []string{"node_modules"}, SkipHidden: true}
-	complete := f.walk(top, tree, func(entry filetree.Entry) bool {
-		if below, _ := disk.Beneath(top, entry.Path); entry.Selected {
-			folders = append(folders, path.Join(folder, path.Dir(below)))
+	for _, file := range f.workspaceFiles(top, tree) {
+		below, _ := disk.Beneath(top, file)
+		folders = append(folders, path.Join(folder, path.Dir(below)))
+	}
+	return folders
+}
+
+func (f *frame) workspaceFiles(dir string, tree *effect.Tree) (files []string) {
+	complete := f.walk(dir, tree, func(entry filetree.Entry) bool {
+		if entry.Selected && !entry.Type.IsDir() {
+			files = append(files, entry.Path)
 		}
 		return true
 	})
 	if !complete {
 		f.giveUp("the workspace holds more files than are checked")
 	}
-	return folders
+	return files
 }
 
 // maySelect is true of every package for a filter that goes by dependencies, by changes or by exclusion.

@@ -12,10 +12,8 @@ import (
 // withInput returns the commands that a program like xargs makes of argv and its standard input.
 func (p *invocation) withInput(argv []effect.Word) [][]effect.Word {
 	placeholder := ""
-	for _, use := range p.call.Uses {
-		if use.Role == program.Placeholder {
-			placeholder = use.Word.Text
-		}
+	for _, use := range p.call.UsesOf(program.Placeholder) {
+		placeholder = use.Word.Text
 	}
 	var commands [][]effect.Word
 	for _, batch := range p.inputBatches(placeholder != "") {
@@ -58,7 +56,7 @@ func (p *invocation) inputBatches(byLine bool) [][]effect.Word {
 		case flag.Is("-a"):
 			input = unknownStream
 			input.Hint = p.changes.hint(p.resolve(p.state.dir, flag.Value, true).Real)
-		case flag.Is("-L"), flag.Is("-l"), flag.Is("-s"), flag.Is("-E"), flag.Is("-e"), flag.Is("-J"), flag.Option == nil:
+		case flag.Is("-L", "-l", "-s", "-E", "-e", "-J"), flag.Option == nil:
 			size = -1
 		}
 	}

@@ -29,8 +29,7 @@ func (x *expander) isModified(parts []syntax.WordPart, i int) bool {
 	case x.scalar(name).Text == effect.SafeToken && !strings.Contains("sgfF&", text[1:2]):
 		return false // only a substitution makes something else of a token
 	}
-	x.noteZshDiffers()
-	return x.isZsh()
+	return x.takesZshWay()
 }
 
 // continuation returns what is left of a literal in the middle of a word, after what only zsh reads in it.
@@ -41,18 +40,17 @@ func (x *expander) continuation(b *fieldBuilder, text string, parts []syntax.Wor
 		return ""
 	case afterLiteral && previous.Value == "$" && strings.IndexAny(text, "=~^+[") == 0:
 		// The parser knows $=name and its kin for zsh, but not $[…].
-		if x.noteZshDiffers(); x.isZsh() {
+		if x.takesZshWay() {
 			x.unknown(effect.Commands, "a zsh expansion is not followed")
 		}
-	case where <= inValue && strings.IndexAny(text, "~=") == 0 && mayBeEmpty(string(b.text[:min(len(b.text), 4)])):
+	case !where.isQuoted() && strings.IndexAny(text, "~=") == 0 && mayBeEmpty(string(b.text[:min(len(b.text), 4)])):
 		// zsh looks for ~ and = after it has expanded what stands before them.
-		if isHome := text == "~" || strings.HasPrefix(text, "~/"); len(b.text) == 0 || isHome {
-			if x.noteZshDiffers(); x.isZsh() && len(b.text) == 0 {
-				return x.prefix(b, text, i == len(parts)-1)
-			} else if x.isZsh() {
-				b.addQuoted(effect.Hole)
-				return text[1:]
-			}
+		if len(b.text) == 0 && x.takesZshWay() {
+			return x.prefix(b, text, i == len(parts)-1)
+		}
+		if (text == "~" || strings.HasPrefix(text, "~/")) && x.takesZshWay() {
+			b.addQuoted(effect.Hole)
+			return text[1:]
 		}
 	}
 	return text

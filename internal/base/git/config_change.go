@@ -65,7 +65,8 @@ func (c ConfigChange) Check() error {
 func logicalLines(text string) (lines []string) {
 	pending := ""
 	for line := range strings.Lines(strings.TrimSuffix(strings.TrimPrefix(text, "\ufeff"), "\n") + "\n") {
-		if pending += line; !strings.HasSuffix(strings.TrimRight(line, "\r\n"), `\`) {
+		pending += line
+		if !strings.HasSuffix(strings.TrimRight(line, "\r\n"), `\`) {
 			lines, pending = append(lines, pending), ""
 		}
 	}

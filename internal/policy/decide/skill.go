@@ -52,7 +52,8 @@ func (j *judge) calledSkill() (name, args string) {
 		args, _ = j.call.Input.Scalar("args")
 	case j.tool.schedules != "":
 		prompt, _ := j.call.Input.Scalar(j.tool.schedules)
-		if prompt = strings.TrimFunc(prompt, settings.IsClientSpace); strings.HasPrefix(prompt, "/") {
+		prompt = strings.TrimFunc(prompt, settings.IsClientSpace)
+		if strings.HasPrefix(prompt, "/") {
 			name = prompt
 			if end := strings.IndexFunc(prompt, settings.IsClientSpace); end >= 0 {
 				name, args = prompt[:end], strings.TrimFunc(prompt[end:], settings.IsClientSpace)

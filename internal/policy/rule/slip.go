@@ -279,7 +279,8 @@ func cutSpecifier(text string) (specifier, rest string) {
 		case '(':
 			depth++
 		case ')':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return text[:i], text[i+1:]
 			}
 		case ',':

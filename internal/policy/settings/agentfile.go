@@ -31,7 +31,8 @@ func (f agentFile) parse(content []byte, places Places) (*Agent, []Problem) {
 		// A stray line spoils the value above it. Mending that must not give the agent a looser mode.
 		written := definition.Mode
 		fields, _ = parseFrontMatter(rest)
-		if definition, from, _ = definitionOf(fields); meantMode(string(definition.Mode)) == "" {
+		definition, from, _ = definitionOf(fields)
+		if meantMode(string(definition.Mode)) == "" {
 			definition.Mode = written
 		}
 		definition.hold(&from, strays)

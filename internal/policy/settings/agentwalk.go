@@ -25,7 +25,8 @@ func (w *agentWalk) visit(folder, pluginPrefix string) {
 		return
 	}
 	entries, err := os.ReadDir(folder)
-	if w.budget -= len(entries); w.budget < 0 {
+	w.budget -= len(entries)
+	if w.budget < 0 {
 		err, entries = fmt.Errorf("its folder of agents has more than the limit of %d entries", maxAgentEntries), nil
 	}
 	if err != nil {

@@ -49,7 +49,8 @@ func ParseClientFlags(argv []string, dir string) Flags {
 	skipsPermissions := false
 	for words := clientArguments(argv); len(words) > 0 && words[0] != "--"; {
 		word := words[0]
-		if words = words[1:]; !isFlag(word) {
+		words = words[1:]
+		if !isFlag(word) {
 			continue
 		}
 		flag, attached, hasValue := strings.Cut(word, "=")
@@ -118,7 +119,8 @@ func (f *Flags) set(flag, value, dir string) {
 			f.Directories = append(f.Directories, flagPath(value, dir))
 		}
 	case "--settings":
-		if f.Settings = nil; value != "" {
+		f.Settings = nil
+		if value != "" {
 			f.Settings = []string{pathOrJSON(value, dir)}
 		}
 	case "--setting-sources":

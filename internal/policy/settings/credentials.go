@@ -72,7 +72,8 @@ func (f *file) readMask(entry *hujson.Value, value Value) (mask Mask, whyNot str
 		MustMatch: f.str(f.member(entry, "onExtractNoMatch")) == "error", MasksDuplicates: isTrue(f.member(entry, "maskDuplicates")),
 	}
 	if hosts := f.member(entry, "injectHosts"); hosts != nil {
-		if mask.Hosts = f.strs(hosts); len(mask.Hosts) == 0 {
+		mask.Hosts = f.strs(hosts)
+		if len(mask.Hosts) == 0 {
 			return Mask{}, `"injectHosts" must be a list of hosts`
 		}
 	}

@@ -89,7 +89,8 @@ func (d Definition) agent(from origin, places Places) (*Agent, []Problem) {
 		mode, err := ParseMode(string(d.Mode))
 		if err != nil {
 			message := "permissionMode is ignored: " + err.Error()
-			if mode = meantMode(string(d.Mode)); mode != "" {
+			mode = meantMode(string(d.Mode))
+			if mode != "" {
 				agent.ModeMistyped, message = true, message+"; only Wicket takes it for "+string(mode)
 			}
 			problems = append(problems, problemAt(source.Name, from.modeLine, message).as(BadAgentMode))

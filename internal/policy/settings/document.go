@@ -112,7 +112,8 @@ func (d *document) survey() (comments []span, blank bool, problem *Problem) {
 			blank, comma = false, i
 			continue
 		case '{', '[':
-			if depth++; depth > maxNesting {
+			depth++
+			if depth > maxNesting {
 				return nil, false, d.problem(i, fmt.Sprintf("the JSON is nested deeper than the limit of %d", maxNesting))
 			}
 		case '}', ']':

@@ -111,7 +111,8 @@ func (s *agentSearch) addPlugin(folder, name string) {
 		paths = []string{"agents"}
 	}
 	for _, path := range paths {
-		if path = filepath.Join(folder, path); filepath.Ext(path) == ".md" {
+		path = filepath.Join(folder, path)
+		if filepath.Ext(path) == ".md" {
 			s.addFile(agentFile{path: path, pluginPrefix: prefix})
 		} else {
 			s.addFolder(path, prefix)

@@ -61,7 +61,8 @@ func skillsAnswerPrompts(root string, paths ...string) bool {
 	budget := maxAgentEntries
 	var visit func(path string) bool
 	visit = func(path string) bool {
-		if budget--; budget < 0 {
+		budget--
+		if budget < 0 {
 			return true
 		}
 		// What lies beside a SKILL.md is only its material.

@@ -221,7 +221,8 @@ func (s *skillSearch) list(folder string) []string {
 	for _, entry := range s.files.List(folder) {
 		names = append(names, entry.Name())
 	}
-	if s.budget -= len(names); s.budget < 0 {
+	s.budget -= len(names)
+	if s.budget < 0 {
 		s.err = fmt.Errorf("the folders of skills and commands have more entries than the limit of %d", maxSkillEntries)
 		return nil
 	}
