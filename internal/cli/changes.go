@@ -94,7 +94,7 @@ func findKeptRuns(stateFlag string) (kept keptRuns, err error) {
 	isOurs := func(run *throwaway.Run) bool { return run.IsOf(kept.places.Project) }
 	others := slices.DeleteFunc(slices.Clone(kept.runs), isOurs)
 	ours := slices.DeleteFunc(kept.runs, func(run *throwaway.Run) bool { return !isOurs(run) })
-	kept.runs, kept.ours = append(ours, others...), len(ours)
+	kept.runs, kept.ours = slices.Concat(ours, others), len(ours)
 	return kept, nil
 }
 
