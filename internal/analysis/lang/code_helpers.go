@@ -95,10 +95,9 @@ func (r *codeReader) callWritten(name, variable string, args []codeValue, before
 	case action == startsShell || action == startsWords:
 		r.function.isHandedOn = r.spend(len(written)) && slices.ContainsFunc(written, func(t Token) bool { return t.isName(r.function.firstParameter) })
 		defer func() { r.function.isHandedOn = false }()
-	case effect.InList("push pushTags", last) && (effect.InList("git simpleGit origin", variable) || strings.HasSuffix(name, "git.push") || strings.HasSuffix(name, "origin.push")):
-		r.startWords(effect.Literal("git", "push"), false, nil) // as simple-git and GitPython spell it
-	case name == "gh-pages.publish":
-		r.startWords(effect.Literal("git", "push"), false, nil)
+	case effect.InList("push pushTags", last) && (effect.InList("git simpleGit origin", variable) || strings.HasSuffix(name, "git.push") || strings.HasSuffix(name, "origin.push")),
+		name == "gh-pages.publish":
+		r.startWords(effect.Literal("git", "push"), false, nil) // as simple-git, GitPython and gh-pages spell it
 	case name == "dotenv.parse" && len(r.acts) > 0 && r.acts[len(r.acts)-1].Kind == Reads && len(written) > 2:
 		r.acts[len(r.acts)-1].Kind = Parses // its argument has just read the file
 	case effect.InList(printingCalls, name):

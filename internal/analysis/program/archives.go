@@ -282,7 +282,7 @@ func refine7zExtract(call *Call) {
 	if !call.Has("-so") {
 		folder := call.lastValue("-o", ".")
 		call.addUse(Use{Role: Unpacks, Word: folder})
-		call.addMembers(folder.Text, call.operandsFrom(min(1, len(call.Operands))), slices.Contains(call.Path, "e"))
+		call.addMembers(folder.Text, call.OperandsFrom(1), slices.Contains(call.Path, "e"))
 	}
 }
 
@@ -299,7 +299,7 @@ func refineCpio(call *Call) {
 	case !call.Has("-t", "--to-stdout"):
 		call.addUse(Use{Role: Unpacks, Word: effect.Word{Text: "."}})
 		if !call.Has("--nonmatching") {
-			call.addMembers(".", call.operandsFrom(0), false)
+			call.addMembers(".", call.OperandsFrom(0), false)
 		}
 	}
 	for _, archive := range call.values("-F") {

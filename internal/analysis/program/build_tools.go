@@ -109,7 +109,7 @@ func refineGoList(call *Call) {
 // refineMake hands the targets and assignments to each makefile. A dry run is passed on as -n,
 // since make still runs $(shell …) and the lines that are marked with "+".
 func refineMake(call *Call) {
-	args := call.operandsFrom(0)
+	args := call.OperandsFrom(0)
 	if call.Has("-j", "-l") {
 		// A wholly computed word is taken for the number, unless the option has one joined to it.
 		mayBeComputed := len(call.values("-j", "-l")) == 0

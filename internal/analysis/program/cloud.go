@@ -221,7 +221,7 @@ func refineAWS(call *Call) {
 }
 
 func refineGcloud(call *Call) {
-	words := call.operandsFrom(0)
+	words := call.OperandsFrom(0)
 	if len(words) < 4 || words[0].Text != "storage" || !effect.InList("cp mv rsync", words[1].Text) {
 		return
 	}

@@ -49,7 +49,7 @@ func (c *Call) mounts() []mount {
 func (c *Call) addMounts() {
 	const why = "it is mounted into a container"
 	folder := c.lastValue("--workdir", "/").Text
-	args := c.operandsFrom(min(1, len(c.Operands)))
+	args := c.OperandsFrom(1)
 	for _, m := range c.mounts() {
 		c.addUse(Use{Role: Mentions, Word: fileWord(m.source), Doubt: why})
 		if !m.readOnly {

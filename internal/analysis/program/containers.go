@@ -157,7 +157,7 @@ func scanDocker(call *Call, args []effect.Word) {
 	if len(call.Path) > 0 || len(call.Operands) == 0 {
 		return
 	}
-	words := call.operandsFrom(0)
+	words := call.OperandsFrom(0)
 	call.Operands = nil
 	for _, name := range [...]string{"container", "image", "system"} {
 		if group := call.Program.subNamed(name); group.subNamed(words[0].Text) != nil && !effect.InList(dockerLongOnly, words[0].Text) {
@@ -220,7 +220,7 @@ func refineDockerRun(call *Call) {
 	for _, entrypoint := range call.values("--entrypoint") {
 		if entrypoint.Text != "" && len(call.Operands) > 0 {
 			call.dropUses(Command)
-			call.Uses = append(call.Uses, Use{Role: Command, Word: entrypoint, Args: call.operandsFrom(1)})
+			call.Uses = append(call.Uses, Use{Role: Command, Word: entrypoint, Args: call.OperandsFrom(1)})
 		}
 	}
 	call.addMounts()
@@ -243,7 +243,7 @@ func (c *Call) addImageProgram() {
 		}
 	}
 	if spec := Lookup(name); spec != &unlisted && spec.Language == 0 && !Lookup(effect.ProgramName(c.Operands[1].Text)).Language.IsShell() {
-		c.Uses = append(c.Uses, commandUse(name, c.operandsFrom(1)...))
+		c.Uses = append(c.Uses, commandUse(name, c.OperandsFrom(1)...))
 	}
 }
 
@@ -259,14 +259,14 @@ func refineComposeRun(call *Call) {
 		refineDockerRun(call)
 	}
 	if len(call.Operands) > 1 {
-		call.loadsForServices(call.operandsFrom(0)[:1])
+		call.loadsForServices(call.OperandsFrom(0)[:1])
 	}
 }
 
 // refineComposeConfig covers the variables in the settings that it prints. Each of its first options makes it print something else.
 func refineComposeConfig(call *Call) {
 	if !slices.ContainsFunc(call.Flags, func(f Flag) bool { return f.Option == &call.Spec.Options[0] }) {
-		call.loadsForServices(call.operandsFrom(0))
+		call.loadsForServices(call.OperandsFrom(0))
 		call.Uses = append(call.Uses, Use{Role: Shows})
 	}
 }

@@ -18,7 +18,7 @@ func meaningOf(line string) string {
 		}
 	}
 	slices.Sort(options)
-	return strings.Join(slices.Concat(call.Path, strings.Fields(effect.Join(call.operandsFrom(0), " ")), options), " ")
+	return strings.Join(slices.Concat(call.Path, strings.Fields(effect.Join(call.OperandsFrom(0), " ")), options), " ")
 }
 
 func TestSpellingsOfOneAct(t *testing.T) {

@@ -122,7 +122,7 @@ func refineRename(call *Call) {
 	if len(call.Operands) < 3 || call.Traits.Has(GivesPattern) {
 		return
 	}
-	from, to, files := call.Operands[0].Text, call.Operands[1].Text, call.operandsFrom(2)
+	from, to, files := call.Operands[0].Text, call.Operands[1].Text, call.OperandsFrom(2)
 	holdsText := func(file effect.Word) bool { return strings.Contains(file.Text, from) }
 	if !slices.ContainsFunc(files, holdsText) {
 		return

@@ -180,7 +180,7 @@ var filePrograms = []Spec{
 		},
 	},
 	{
-		Names: "chattr setfacl", Nature: effect.Mutates, Traits: Appends, Operands: []Role{Touches},
+		Names: "chattr setfacl", Nature: effect.Mutates, Operands: []Role{Touches},
 		Options: []Option{{Names: "-R|--recursive", Traits: Recursive}, {Names: "-m|--modify -x|--remove", Value: Text}},
 	},
 	{

@@ -118,7 +118,7 @@ func refineGitClean(call *Call) {
 			excludeByGlob(&tree, pattern.Text)
 		}
 	}
-	call.addUntracked(call.operandsFrom(0), tree)
+	call.addUntracked(call.OperandsFrom(0), tree)
 }
 
 func refineGitStash(call *Call) {
@@ -127,7 +127,7 @@ func refineGitStash(call *Call) {
 	}
 	var pathspecs []effect.Word
 	if call.hasOperandOfRole(Touches) {
-		pathspecs = call.operandsFrom(0)
+		pathspecs = call.OperandsFrom(0)
 	}
 	call.addUntracked(pathspecs, effect.Tree{SkipIgnored: !call.Has("--all")})
 	call.Traits |= KeepsRemoved
@@ -173,7 +173,7 @@ func scanGitGrep(call *Call, args []effect.Word) {
 
 func refineGitListing(call *Call) {
 	ignored := call.Has("--ignored") || call.Has("--others") && !call.Has("--exclude-standard")
-	uses := pathspecUses(Lists, call.operandsFrom(0), effect.Tree{Loose: true, SkipIgnored: !ignored})
+	uses := pathspecUses(Lists, call.OperandsFrom(0), effect.Tree{Loose: true, SkipIgnored: !ignored})
 	if len(uses) != 1 || call.HasUse(Dir) || slices.ContainsFunc(call.Operands, func(o Operand) bool { return isMagicPathspec(o.Text) }) {
 		call.Prints = 0
 	}

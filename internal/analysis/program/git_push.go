@@ -38,7 +38,7 @@ func alsoPushes(call *Call) {
 	if !call.HasUse(ShellCode, GitSetting) && !call.Has("--config-env") {
 		call.Traits |= Launches
 	}
-	call.Uses = append(call.Uses, commandUse("git", append(args, call.operandsFrom(0)...)...))
+	call.Uses = append(call.Uses, commandUse("git", append(args, call.OperandsFrom(0)...)...))
 }
 
 // addPushSetting covers the settings of a remote that make a plain git push force or delete.

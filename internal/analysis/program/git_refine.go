@@ -129,7 +129,7 @@ func refineGitApply(call *Call) {
 	if call.Has("--check", "--stat", "--numstat", "--summary") && !call.Has("--apply") {
 		call.Nature = effect.Opaque
 	} else if !call.Has("--cached") {
-		call.addManifests(call.operandsFrom(0))
+		call.addManifests(call.OperandsFrom(0))
 		for _, folder := range call.values("--directory") {
 			call.addUse(Use{Role: Touches, Word: folder})
 		}

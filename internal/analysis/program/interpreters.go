@@ -163,7 +163,7 @@ func refinePythonArchiver(call *Call) {
 // refineLineFilter handles what perl and ruby share: each -e is a line of one program,
 // and with -n, -p or -i the arguments are its input files.
 func refineLineFilter(call *Call) {
-	files := call.operandsFrom(0)
+	files := call.OperandsFrom(0)
 	if lines := call.values("-e"); len(lines) > 0 && call.HasUse(Code) {
 		call.dropUses(Code)
 		call.Uses = append(call.Uses, Use{Role: Code, Word: effect.Word{Text: effect.Join(lines, "\n")}})
@@ -188,6 +188,6 @@ func refineLineFilter(call *Call) {
 // passArguments gives the operands to the code of an option such as -c.
 func passArguments(call *Call) {
 	if code := call.firstUse(Code); code != nil && !call.hasOperandOfRole(Code) && !call.hasOperandOfRole(Script) {
-		code.Args = call.operandsFrom(0)
+		code.Args = call.OperandsFrom(0)
 	}
 }

@@ -50,7 +50,7 @@ func refineAt(call *Call) {
 func refineCrontab(call *Call) {
 	if !call.Traits.Has(StartsNothing) {
 		call.Nature = effect.Mutates
-		call.addManifests(call.operandsFrom(0))
+		call.addManifests(call.OperandsFrom(0))
 	}
 }
 

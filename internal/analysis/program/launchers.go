@@ -264,7 +264,7 @@ func refineSudo(call *Call) {
 }
 
 func refineSwitchUser(call *Call) {
-	words := call.operandsFrom(0)
+	words := call.OperandsFrom(0)
 	if len(words) > 0 && words[0].Text == "-" {
 		words = words[1:]
 	}

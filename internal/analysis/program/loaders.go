@@ -31,7 +31,7 @@ func (c *Call) addLoads() {
 		if !effect.InList(loader.names, c.name) {
 			continue
 		}
-		words := effect.Texts(c.operandsFrom(0))
+		words := effect.Texts(c.OperandsFrom(0))
 		loads = loads || !c.Has(strings.Fields(loader.elsewhere)...)
 		if len(c.Path) == 0 && len(words) > 0 && effect.InList(loader.showing, words[0]) {
 			shown := Use{Role: Shows}

@@ -191,7 +191,7 @@ func refineNodeManager(call *Call) {
 	}
 	// "bun main.ts" is short for "bun run main.ts", and no command of bun's own has such a name.
 	if script := call.firstUse(Script); script != nil && len(call.Path)+len(call.Flags) == 0 && path.Ext(script.Word.Text) != "" {
-		call.Plain = append(effect.Literal("bun", "run"), call.operandsFrom(0)...)
+		call.Plain = append(effect.Literal("bun", "run"), call.OperandsFrom(0)...)
 	}
 	if command := lifecycleCommand(call); command != "" {
 		addLifecycle(call, command)
@@ -231,7 +231,7 @@ func addLifecycle(call *Call, command string) {
 		for script := range strings.FieldsSeq(lifecycle.scripts) {
 			use := Use{Role: PackageScript, Word: effect.Word{Text: script}}
 			if lifecycle.scripts == command {
-				use.Args = call.operandsFrom(0)
+				use.Args = call.OperandsFrom(0)
 			}
 			call.Uses = append(call.Uses, use)
 		}
@@ -240,7 +240,7 @@ func addLifecycle(call *Call, command string) {
 
 func runsFirstOperand(call *Call) {
 	if len(call.Operands) > 0 {
-		call.Uses = append(call.Uses, Use{Role: PackageScript, Word: call.Operands[0].Word, Args: call.operandsFrom(1)})
+		call.Uses = append(call.Uses, Use{Role: PackageScript, Word: call.Operands[0].Word, Args: call.OperandsFrom(1)})
 	}
 }
 

@@ -77,7 +77,7 @@ func (c *Call) isAmong(uses string) bool {
 
 // startsWithAny reports whether the call's subcommand is one of the uses. A later word does not count, as in cargo test login.
 func (c *Call) startsWithAny(uses string) bool {
-	words := slices.Concat(c.Path, effect.Texts(c.operandsFrom(0)))
+	words := slices.Concat(c.Path, effect.Texts(c.OperandsFrom(0)))
 	given := strings.Join(words, "+") + "+"
 	return slices.ContainsFunc(strings.Fields(uses), func(use string) bool { return strings.HasPrefix(given, use+"+") })
 }

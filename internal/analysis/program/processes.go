@@ -128,7 +128,7 @@ func refineTop(call *Call) {
 }
 
 func refineLsof(call *Call) {
-	addresses := append(call.values("-i"), call.operandsFrom(0)...)
+	addresses := append(call.values("-i"), call.OperandsFrom(0)...)
 	if text := effect.Join(addresses, " "); strings.Contains(text, "@") || effect.Wild(text) {
 		call.distrust("an address may name a host to look up")
 	}

@@ -136,5 +136,5 @@ func listsField(list string, number int) bool {
 }
 
 func sedRespelling(call *Call) func(string) string {
-	return lang.SedSubstitutions(effect.Join(append(call.values("-e"), call.operandsFrom(0)...), "\n"), call.Has("-E"), maxRespelled)
+	return lang.SedSubstitutions(effect.Join(append(call.values("-e"), call.OperandsFrom(0)...), "\n"), call.Has("-E"), maxRespelled)
 }

@@ -233,7 +233,7 @@ func runsFlake(call *Call) {
 		return
 	}
 	if _, program, _ := strings.Cut(call.Operands[0].Text, "#"); program != "" {
-		call.Uses = append(call.Uses, commandUse(program, call.operandsFrom(1)...))
+		call.Uses = append(call.Uses, commandUse(program, call.OperandsFrom(1)...))
 	}
 }
 

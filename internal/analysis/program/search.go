@@ -163,7 +163,7 @@ func (c *Call) LineTest() (expression string, inverted, ok bool) {
 	if slices.ContainsFunc(c.Flags, func(f Flag) bool { return !f.Is("-v", "-E", "-i", "-e") }) {
 		return "", false, false
 	}
-	patterns := append(c.values("-e"), c.operandsFrom(0)...)
+	patterns := append(c.values("-e"), c.OperandsFrom(0)...)
 	all := effect.Join(patterns, " ")
 	if len(patterns) == 0 || len(c.Operands) > 0 && len(patterns) > 1 || !effect.Known(all) {
 		return "", false, false

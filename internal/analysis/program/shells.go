@@ -119,13 +119,13 @@ func refineShell(call *Call) {
 	}
 	code := call.firstUse(ShellCode)
 	if code != nil {
-		code.Args = call.operandsFrom(1)
+		code.Args = call.OperandsFrom(1)
 		if code.Word.Many {
 			call.distrust("a computed word could become several operands")
 		}
 	}
 	if call.Has("-s") || len(call.Operands) == 0 && !call.Has("-c") {
-		call.Uses = append(call.Uses, Use{Role: Script, Word: effect.Word{Text: "-"}, Args: call.operandsFrom(0)})
+		call.Uses = append(call.Uses, Use{Role: Script, Word: effect.Word{Text: "-"}, Args: call.OperandsFrom(0)})
 	}
 	switch {
 	case call.Has("-n") && call.Unproven == "": // another option, such as +n or -i, can undo -n

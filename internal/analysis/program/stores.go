@@ -59,7 +59,7 @@ func refineSqlite(call *Call) {
 	if len(call.Operands) == 0 {
 		return
 	}
-	text := effect.Join(append(call.values("-cmd"), call.operandsFrom(1)...), "\n")
+	text := effect.Join(append(call.values("-cmd"), call.OperandsFrom(1)...), "\n")
 	if !call.Has("-readonly") && (text == "" || mayChangeDatabase(text)) {
 		call.addUse(Use{Role: Touches, Word: call.Operands[0].Word, Doubt: "the statements may change the database"})
 	}

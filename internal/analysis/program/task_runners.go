@@ -93,7 +93,7 @@ func (c *Call) addTasks(runner, fileOption string, args []effect.Word) {
 // runsTask is for a runner whose operands are a task and its arguments.
 func runsTask(call *Call) {
 	runner, _, _ := strings.Cut(call.Program.Names, " ")
-	call.addTasks(runner, "", call.operandsFrom(0))
+	call.addTasks(runner, "", call.OperandsFrom(0))
 }
 
 func refineJust(call *Call) {
@@ -101,7 +101,7 @@ func refineJust(call *Call) {
 		keepOptionArguments(call)
 		return
 	}
-	args := call.operandsFrom(0)
+	args := call.OperandsFrom(0)
 	// In "just docs/build" the folder says where to look for the justfile.
 	if len(args) > 0 && !strings.Contains(args[0].Text, "=") {
 		if folder, recipe := path.Split(args[0].Text); folder != "" {
@@ -126,7 +126,7 @@ func scanTask(call *Call, args []effect.Word) {
 
 // ownAndPassed splits the operands at the "--" in args, with which passed begins.
 func (c *Call) ownAndPassed(args []effect.Word) (own, passed []effect.Word) {
-	own = c.operandsFrom(0)
+	own = c.OperandsFrom(0)
 	if _, after, found := cutAtWord(args, "--"); found && len(after) <= len(own) {
 		return own[:len(own)-len(after)], append(effect.Literal("--"), after...)
 	}
@@ -148,7 +148,7 @@ func scanTox(call *Call, args []effect.Word) {
 
 // refineNx spells each form of a call as project:target.
 func refineNx(call *Call) {
-	words := effect.Texts(call.operandsFrom(0))
+	words := effect.Texts(call.OperandsFrom(0))
 	listed := func(option string) []string {
 		return strings.FieldsFunc(effect.Join(call.values(option), ","), func(char rune) bool { return char == ',' || char == ' ' })
 	}
@@ -191,7 +191,7 @@ func refinePreCommit(call *Call) {
 }
 
 func refineComposer(call *Call) {
-	args := call.operandsFrom(0)
+	args := call.OperandsFrom(0)
 	switch {
 	case len(args) == 0:
 		return
@@ -205,7 +205,7 @@ func refineComposer(call *Call) {
 
 // refineMise covers "mise run TASK" and "mise TASK". Its other commands only load the project's variables.
 func refineMise(call *Call) {
-	args := call.operandsFrom(0)
+	args := call.OperandsFrom(0)
 	switch command := strings.Join(call.Path, " "); {
 	case command == "run" && len(args) == 0:
 		args = effect.Literal("default")
@@ -239,7 +239,7 @@ func refineTurbo(call *Call) {
 		return
 	}
 	runsInEveryPackage(call)
-	if args := call.operandsFrom(0); !call.Has("--only") {
+	if args := call.OperandsFrom(0); !call.Has("--only") {
 		for _, filter := range call.values("--filter") {
 			args = append(args, effect.Word{Text: "--filter=" + filter.Text})
 		}
@@ -247,4 +247,4 @@ func refineTurbo(call *Call) {
 	}
 }
 
-func runsPoeTask(call *Call) { call.addTasks("poe", "", call.operandsFrom(0)) }
+func runsPoeTask(call *Call) { call.addTasks("poe", "", call.OperandsFrom(0)) }

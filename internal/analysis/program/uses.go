@@ -109,7 +109,7 @@ func (c *Call) listUses() {
 			use.Tree, hasPath = tree, true
 		}
 		if operand.Role.takesRest() {
-			use.Args = c.operandsFrom(i + 1)
+			use.Args = c.OperandsFrom(i + 1)
 		}
 		c.addUse(use)
 		if operand.MayBeValue && operand.Role == Command {
@@ -132,7 +132,9 @@ func (c *Call) addLateValue(flag Flag) {
 	}
 }
 
-func (c *Call) operandsFrom(index int) []effect.Word {
+// OperandsFrom returns the words of the operands from an index on, which may lie past the last.
+func (c *Call) OperandsFrom(index int) []effect.Word {
+	index = min(index, len(c.Operands))
 	words := make([]effect.Word, 0, len(c.Operands)-index)
 	for _, operand := range c.Operands[index:] {
 		words = append(words, operand.Word)
@@ -209,7 +211,7 @@ func useOf(act lang.Act, reads, writes Role) Use {
 
 // givenWords returns the operands and then the options' values.
 func (c *Call) givenWords() []effect.Word {
-	words := c.operandsFrom(0)
+	words := c.OperandsFrom(0)
 	for _, flag := range c.Flags {
 		words = append(words, flag.Value)
 	}

@@ -44,7 +44,7 @@ func scanText(call *Call, args []effect.Word) {
 }
 
 func refinePathPart(call *Call) {
-	if call.Prints == BaseName && len(call.Operands) == 2 && effect.Known(effect.Join(call.operandsFrom(0), "")) && !strings.HasPrefix(call.Operands[0].Text, "-") {
+	if call.Prints == BaseName && len(call.Operands) == 2 && effect.Known(effect.Join(call.OperandsFrom(0), "")) && !strings.HasPrefix(call.Operands[0].Text, "-") {
 		return // the second is a suffix
 	}
 	refineOneOperand(call)

@@ -9,7 +9,7 @@ import (
 )
 
 // readCompose finds the files from which Docker Compose gives variables to the services in Args, or with none to all.
-func (b *book) readCompose() {
+func (b *planBuilder) readCompose() {
 	file := b.nearest("compose.yaml compose.yml docker-compose.yaml docker-compose.yml")
 	if file == "" {
 		return

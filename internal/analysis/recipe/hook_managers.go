@@ -13,7 +13,7 @@ import (
 const someFiles = `"$files"`
 
 // readLefthook takes Args for a hook.
-func (b *book) readLefthook() []goal {
+func (b *planBuilder) readLefthook() []goal {
 	var names []string
 	for _, start := range [...]string{"lefthook", ".lefthook", ".config/lefthook"} {
 		for _, ending := range [...]string{".yml", ".yaml", ".toml", ".json", ".jsonc"} {
@@ -39,7 +39,7 @@ func (b *book) readLefthook() []goal {
 }
 
 // readLefthookJob reads a hook, a group or a job in one. Its script lies in folder.
-func (b *book) readLefthookJob(outer *task, folder, script string, job data) {
+func (b *planBuilder) readLefthookJob(outer *task, folder, script string, job data) {
 	if job.value == nil || job.at("skip").text() == "true" {
 		return
 	}
@@ -63,7 +63,7 @@ func (b *book) readLefthookJob(outer *task, folder, script string, job data) {
 }
 
 // readPreCommit takes Args for a stage and a hook's id. Only a hook that the file spells out with an entry is seen.
-func (b *book) readPreCommit() []goal {
+func (b *planBuilder) readPreCommit() []goal {
 	file := b.nearest(".pre-commit-config.yaml")
 	top := b.parse(file)
 	for _, repository := range top.at("repos").items() {

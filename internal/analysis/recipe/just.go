@@ -13,7 +13,7 @@ const justfiles = "justfile Justfile JUSTFILE .justfile .Justfile"
 
 // justModule is a justfile with all that it imports.
 type justModule struct {
-	*book
+	*planBuilder
 	// prefix begins the names of its recipes, as in "docs::".
 	prefix, dir string
 	// always is what just does before any recipe of the module.
@@ -27,7 +27,7 @@ type justModule struct {
 
 // readJust takes Args for NAME=value words, and then recipes, each with as many arguments as it has parameters.
 // "-d" and a folder before them say where the recipes run.
-func (b *book) readJust() (goals []goal) {
+func (b *planBuilder) readJust() (goals []goal) {
 	file, args := b.nearest(justfiles), b.Args
 	if file == "" {
 		return nil
@@ -61,10 +61,10 @@ func (b *book) readJust() (goals []goal) {
 	return goals
 }
 
-func (b *book) readJustModule(file, dir, prefix string) {
+func (b *planBuilder) readJustModule(file, dir, prefix string) {
 	b.depth++
 	defer func() { b.depth-- }()
-	m := &justModule{book: b, prefix: prefix, dir: dir, always: &task{names: []string{prefix + " "}, file: file, dir: dir}}
+	m := &justModule{planBuilder: b, prefix: prefix, dir: dir, always: &task{names: []string{prefix + " "}, file: file, dir: dir}}
 	m.variables = []binding{{name: "just_executable", text: "just"}, {name: "justfile_directory", text: path.Dir(file)}, {name: "justfile", text: file}}
 	m.readFile(file)
 	for _, recipe := range m.recipes {

@@ -54,13 +54,13 @@ var manifests = []manifest{
 }
 
 // readManifest takes Args for a task and its arguments. ":::" begins another.
-func (b *book) readManifest() (goals []goal) {
+func (b *planBuilder) readManifest() (goals []goal) {
 	at := slices.IndexFunc(manifests, func(m manifest) bool { return m.runner == b.Runner })
 	if at < 0 {
 		return nil
 	}
 	m := &manifests[at]
-	for _, dir := range upwards(b.Dir) {
+	for _, dir := range disk.Upwards(b.Dir) {
 		nearer := len(b.tasks)
 		for place := range strings.FieldsSeq(m.places) {
 			name, keys, _ := strings.Cut(place, ":")
@@ -74,16 +74,16 @@ func (b *book) readManifest() (goals []goal) {
 		}
 	}
 	for args := b.Args; len(args) > 0; {
-		end := slices.Index(append(slices.Clip(args), ":::"), ":::")
-		if end > 0 {
-			goals = append(goals, goal{name: args[0], args: slices.DeleteFunc(slices.Clone(args[1:end]), func(arg string) bool { return arg == "--" })})
+		var words []string
+		words, args = cutAt(args, ":::")
+		if len(words) > 0 {
+			goals = append(goals, goal{name: words[0], args: slices.DeleteFunc(slices.Clone(words[1:]), func(arg string) bool { return arg == "--" })})
 		}
-		args = args[min(end+1, len(args)):]
 	}
 	return goals
 }
 
-func (b *book) readTable(m *manifest, dir, file string, keys []string) {
+func (b *planBuilder) readTable(m *manifest, dir, file string, keys []string) {
 	if b.Text(file) == "" {
 		return
 	}
@@ -120,7 +120,7 @@ func (b *book) readTable(m *manifest, dir, file string, keys []string) {
 }
 
 // define adds a task, unless a nearer file has one of its name.
-func (b *book) define(t *task) {
+func (b *planBuilder) define(t *task) {
 	if b.spend(len(b.tasks)) && !slices.ContainsFunc(b.tasks, func(other *task) bool { return other.names[0] == t.names[0] }) {
 		b.tasks = append(b.tasks, t)
 	}
@@ -197,7 +197,7 @@ func (t *task) need(text string) {
 }
 
 // readScripts makes a task of each script in a folder. Its "#MISE key=value" lines are its entry.
-func (b *book) readScripts(m *manifest, dir, folder string) {
+func (b *planBuilder) readScripts(m *manifest, dir, folder string) {
 	for _, file := range b.Find(folder, "*") {
 		var header strings.Builder
 		for line := range strings.Lines(b.text(file)) {

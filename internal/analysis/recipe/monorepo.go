@@ -11,7 +11,7 @@ import (
 
 // readTurbo takes Args for tasks and "--filter=" words. The tasks are the packages' scripts, which the caller follows,
 // so each task that they depend on becomes a call of turbo for that one alone.
-func (b *book) readTurbo() (goals []goal) {
+func (b *planBuilder) readTurbo() (goals []goal) {
 	file := b.nearest("turbo.json turbo.jsonc")
 	top := b.parse(file)
 	filters := slices.DeleteFunc(slices.Clone(b.Args), func(arg string) bool { return !strings.HasPrefix(arg, "--filter=") })
@@ -43,7 +43,7 @@ func (b *book) readTurbo() (goals []goal) {
 }
 
 // readNx takes Args for "project:target" words, in which a star is any text and no project is that of the working directory.
-func (b *book) readNx() (goals []goal) {
+func (b *planBuilder) readNx() (goals []goal) {
 	file := b.nearest("nx.json")
 	if file == "" {
 		return nil
@@ -73,7 +73,7 @@ func (b *book) readNx() (goals []goal) {
 }
 
 // readNxProject adds the targets of the project in a folder, and returns its name.
-func (b *book) readNxProject(root, dir string, defaults data) (name string) {
+func (b *planBuilder) readNxProject(root, dir string, defaults data) (name string) {
 	projectFile, packageFile := disk.Child(dir, "project.json"), disk.Child(dir, "package.json")
 	project, pack := b.parse(projectFile), b.parse(packageFile)
 	name = cmp.Or(project.at("name").text(), pack.at("nx", "name").text(), pack.at("name").text(), path.Base(dir))

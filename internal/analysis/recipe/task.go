@@ -43,7 +43,7 @@ type Plan struct {
 
 // Tasks returns the plan of a call, with every task that its tasks need. What cannot be parsed defines no task.
 func Tasks(files Files, request Request) Plan {
-	b := &book{Files: files, Request: request, budget: taskBudget, visited: map[visit]bool{}, found: stepSet{seen: map[Step]bool{}}}
+	b := &planBuilder{Files: files, Request: request, budget: taskBudget, visited: map[visit]bool{}, found: stepSet{seen: map[Step]bool{}}}
 	if b.File != "" {
 		b.File = disk.Join(b.Dir, b.File)
 	}
@@ -79,7 +79,7 @@ func Tasks(files Files, request Request) Plan {
 	return Plan{Steps: b.found.steps, Loads: b.loads}
 }
 
-// task is what every reader makes of an entry in its files. Its texts are templates: see [book.expand].
+// task is what every reader makes of an entry in its files. Its texts are templates: see [planBuilder.expand].
 type task struct {
 	// names holds its name and aliases, in which a star is any text.
 	names []string
@@ -109,8 +109,8 @@ type goal struct {
 	with []binding
 }
 
-// book holds the tasks that a runner's files define, and what following them has found.
-type book struct {
+// planBuilder holds the tasks that a runner's files define, and what following them has found.
+type planBuilder struct {
 	Files
 	Request
 	tasks []*task
@@ -129,14 +129,14 @@ type visit struct {
 	given string
 }
 
-func (b *book) spend(cost int) bool {
+func (b *planBuilder) spend(cost int) bool {
 	b.budget -= cost
 	b.overrun = b.overrun || b.budget < 0 || b.depth > maxTaskNesting
 	return !b.overrun
 }
 
 // text returns a file's content, unless it is past the limits.
-func (b *book) text(file string) string {
+func (b *planBuilder) text(file string) string {
 	text := b.Text(file)
 	b.overrun = b.overrun || len(text) > maxTaskFileBytes
 	if !b.spend(visitCost + len(text)) {
@@ -146,7 +146,7 @@ func (b *book) text(file string) string {
 }
 
 // first returns the first of the names that is a file in dir, or "".
-func (b *book) first(dir, names string) string {
+func (b *planBuilder) first(dir, names string) string {
 	for name := range strings.FieldsSeq(names) {
 		if file := disk.Join(dir, name); b.Text(file) != "" {
 			return file
@@ -156,13 +156,13 @@ func (b *book) first(dir, names string) string {
 }
 
 // nearest returns the file that the call names, or else the first of the names in the working directory or above, or "".
-func (b *book) nearest(names string) string {
+func (b *planBuilder) nearest(names string) string {
 	if b.File != "" && b.Text(b.File) != "" {
 		return b.File
 	} else if b.File != "" {
 		return b.first(b.File, names)
 	}
-	for _, dir := range upwards(b.Dir) {
+	for _, dir := range disk.Upwards(b.Dir) {
 		if file := b.first(dir, names); file != "" {
 			return file
 		}
@@ -170,17 +170,8 @@ func (b *book) nearest(names string) string {
 	return ""
 }
 
-// upwards lists a folder and those above it.
-func upwards(dir string) []string {
-	dirs := []string{dir}
-	for ; dir != path.Dir(dir); dir = path.Dir(dir) {
-		dirs = append(dirs, path.Dir(dir))
-	}
-	return dirs
-}
-
 // named returns the tasks that a goal's name may mean. A name that is spelled out wins over a pattern.
-func (b *book) named(name string) (tasks []*task) {
+func (b *planBuilder) named(name string) (tasks []*task) {
 	var patterned []*task
 	wanted := effect.Fill(name, "*")
 	for _, t := range b.tasks {
@@ -198,7 +189,7 @@ func (b *book) named(name string) (tasks []*task) {
 	return tasks
 }
 
-func (b *book) follow(g goal) {
+func (b *planBuilder) follow(g goal) {
 	b.depth++
 	defer func() { b.depth-- }()
 	given := strings.Join(g.args, "\x00")
@@ -213,7 +204,7 @@ func (b *book) follow(g goal) {
 	}
 }
 
-func (b *book) run(t *task, g goal) {
+func (b *planBuilder) run(t *task, g goal) {
 	variables := slices.Concat(t.shared, b.overrides, g.with, t.own, t.bind(g.args))
 	if before, after, isPattern := strings.Cut(t.names[0], "*"); isPattern && !strings.Contains(after, "*") {
 		variables = append(variables, binding{name: matched, text: strings.TrimSuffix(strings.TrimPrefix(g.name, before), after)})
@@ -240,7 +231,7 @@ func (b *book) run(t *task, g goal) {
 	}
 }
 
-func (b *book) load(file string) {
+func (b *planBuilder) load(file string) {
 	if effect.Known(file) && !slices.Contains(b.loads, file) {
 		b.loads = append(b.loads, file)
 	}
@@ -259,7 +250,7 @@ func (t *task) bind(args []string) []binding {
 }
 
 // lineOf finds a command in its file, for the readers whose parser keeps no positions.
-func (b *book) lineOf(file string, c command) int {
+func (b *planBuilder) lineOf(file string, c command) int {
 	if c.line > 0 {
 		return c.line
 	}
@@ -288,4 +279,12 @@ func script(text string) string {
 		return text
 	}
 	return interpreter + " - <<'END OF SCRIPT'" + text[len(line):] + "\nEND OF SCRIPT"
+}
+
+// cutAt returns the arguments before and after the first separator.
+func cutAt(args []string, separator string) (before, after []string) {
+	if at := slices.Index(args, separator); at >= 0 {
+		return args[:at], args[at+1:]
+	}
+	return args, nil
 }

@@ -23,14 +23,14 @@ const maxBrackets = 10_000
 type data struct{ value any }
 
 // parse reads a file by its ending.
-func (b *book) parse(file string) data {
+func (b *planBuilder) parse(file string) data {
 	if file == "" {
 		return data{}
 	}
 	return b.parseAs(path.Ext(file), b.text(file))
 }
 
-func (b *book) parseAs(ending, text string) data {
+func (b *planBuilder) parseAs(ending, text string) data {
 	depth := 0
 	for i := range len(text) {
 		switch text[i] {

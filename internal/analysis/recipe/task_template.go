@@ -24,7 +24,7 @@ type binding struct {
 }
 
 // expand replaces each {{ expression }} with its value, and drops {% statements %}, so that every branch counts.
-func (b *book) expand(template string, variables []binding) string {
+func (b *planBuilder) expand(template string, variables []binding) string {
 	var text strings.Builder
 	for b.spend(len(template) + 1) {
 		before, rest, _ := strings.Cut(template, "{{")
@@ -58,7 +58,7 @@ func withoutStatements(text string) string {
 
 // evaluate reads what the runners' languages share: texts and names, joined by + or /, and a default for what is not set.
 // Anything else is only known at run time.
-func (b *book) evaluate(expression string, variables []binding) string {
+func (b *planBuilder) evaluate(expression string, variables []binding) string {
 	terms := splitTerms(strings.Trim(expression, "- \t\n"))
 	switch last := len(terms) - 1; {
 	case last < 0:
@@ -97,14 +97,14 @@ func (b *book) evaluate(expression string, variables []binding) string {
 	return value.String()
 }
 
-func (b *book) orDefault(term, fallback string, variables []binding) string {
+func (b *planBuilder) orDefault(term, fallback string, variables []binding) string {
 	if value := b.term(term, variables); value != "" && value != effect.Hole {
 		return value
 	}
 	return b.term(fallback, variables)
 }
 
-func (b *book) term(term string, variables []binding) string {
+func (b *planBuilder) term(term string, variables []binding) string {
 	if last := len(term) - 1; last > 0 && (term[0] == '"' || term[0] == '\'') {
 		return strings.ReplaceAll(term[1:last], `\"`, `"`)
 	}
@@ -147,7 +147,7 @@ func splitTerms(text string) (terms []string) {
 const nameBytes = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
 // settings returns shell text that sets the variables and positional parameters which a command uses.
-func (b *book) settings(text string, variables []binding, args []string) (settings string) {
+func (b *planBuilder) settings(text string, variables []binding, args []string) (settings string) {
 	if !strings.Contains(text, "$") {
 		return ""
 	}
@@ -171,7 +171,7 @@ func quote(word string) string {
 	if word != "" && strings.Trim(word, nameBytes+"-./:=@,") == "" {
 		return word
 	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	return effect.Quote(word)
 }
 
 func quoteAll(words []string) string {

@@ -20,7 +20,7 @@ type taskfile struct {
 }
 
 // readTask takes Args for tasks and NAME=value words, and after "--" for the tasks' arguments.
-func (b *book) readTask() (goals []goal) {
+func (b *planBuilder) readTask() (goals []goal) {
 	file := b.nearest(taskfiles)
 	if file == "" {
 		return nil
@@ -28,10 +28,7 @@ func (b *book) readTask() (goals []goal) {
 	b.readTaskfile(taskfile{file: file, dir: path.Dir(file), prefixes: []string{""}, variables: []binding{
 		{name: "ROOT_DIR", text: path.Dir(file)}, {name: "USER_WORKING_DIR", text: b.Dir}, {name: "TASK_EXE", text: "task"},
 	}})
-	own, passed := b.Args, []string(nil)
-	if at := slices.Index(own, "--"); at >= 0 {
-		own, passed = own[:at], own[at+1:]
-	}
+	own, passed := cutAt(b.Args, "--")
 	for _, arg := range own {
 		if name, value, isVariable := strings.Cut(arg, "="); isVariable {
 			b.overrides = append(b.overrides, binding{name: name, text: value})
@@ -49,7 +46,7 @@ func (b *book) readTask() (goals []goal) {
 	return goals
 }
 
-func (b *book) readTaskfile(f taskfile) {
+func (b *planBuilder) readTaskfile(f taskfile) {
 	b.depth++
 	defer func() { b.depth-- }()
 	top := b.parse(f.file)

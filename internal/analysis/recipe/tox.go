@@ -13,16 +13,13 @@ import (
 const toxCommandKeys = "commands_pre commands commands_post"
 
 // readTox takes Args for lists of environments and "label=" words, and after "--" for the positional arguments.
-func (b *book) readTox() []goal {
+func (b *planBuilder) readTox() []goal {
 	file := b.nearest("tox.ini tox.toml pyproject.toml setup.cfg")
 	if file == "" {
 		return nil
 	}
 	config := b.toxSections(file)
-	own, passed := b.Args, []string(nil)
-	if at := slices.Index(own, "--"); at >= 0 {
-		own, passed = own[:at], own[at+1:]
-	}
+	own, passed := cutAt(b.Args, "--")
 	if len(own) == 0 {
 		own = slices.Concat(config["tox"]["envlist"], config["tox"]["env_list"], []string{"py"})
 	}
@@ -67,7 +64,7 @@ func (c toxConfig) labelled(label string, only bool) (names []string) {
 	return names
 }
 
-func (b *book) toxSections(file string) toxConfig {
+func (b *planBuilder) toxSections(file string) toxConfig {
 	config, text := toxConfig{}, b.text(file)
 	if path.Ext(file) == ".toml" {
 		top := b.parse(file)
@@ -121,7 +118,7 @@ func (c toxConfig) addTable(section string, table data) {
 }
 
 // toxNames expands a list such as "py{311,312}-django, lint".
-func (b *book) toxNames(list string) (names []string) {
+func (b *planBuilder) toxNames(list string) (names []string) {
 	for start, open, i := 0, 0, 0; i <= len(list); i++ {
 		switch {
 		case i == len(list) || list[i] == ',' && open == 0:
@@ -135,7 +132,7 @@ func (b *book) toxNames(list string) (names []string) {
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
-func (b *book) braces(name string) (names []string) {
+func (b *planBuilder) braces(name string) (names []string) {
 	before, rest, _ := strings.Cut(name, "{")
 	choices, after, closed := strings.Cut(rest, "}")
 	if !closed {
@@ -149,7 +146,7 @@ func (b *book) braces(name string) (names []string) {
 	return names
 }
 
-func (b *book) toxTask(config toxConfig, file, name string, hasArguments bool) *task {
+func (b *planBuilder) toxTask(config toxConfig, file, name string, hasArguments bool) *task {
 	condition := regexp.MustCompile(`^([\w.,!{} -]+):\s+`)
 	substitution := regexp.MustCompile(`\{(posargs|env:\w+|[a-z_]+)(?::((?:[^{}]|\{[^{}]*\})*))?\}`)
 	var lines func(section, key string) []string
@@ -211,7 +208,7 @@ func (b *book) toxTask(config toxConfig, file, name string, hasArguments bool) *
 }
 
 // hasFactors reports whether an environment's name meets a condition such as "py311-!django, lint".
-func (b *book) hasFactors(name, condition string) bool {
+func (b *planBuilder) hasFactors(name, condition string) bool {
 	factors := strings.Split(name, "-")
 	return !effect.Known(name) || slices.ContainsFunc(b.toxNames(condition), func(all string) bool {
 		return !slices.ContainsFunc(strings.Split(all, "-"), func(factor string) bool {

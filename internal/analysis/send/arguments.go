@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wicket/wicket/internal/base/effect"
 	"github.com/wicket/wicket/internal/base/object"
 )
 
@@ -149,10 +150,7 @@ func ToolCommands(name string, input object.Object) []string {
 	}
 	// A command may also come as a list of words, or with its arguments beside it.
 	if words := append(c.texts(commandFields), c.texts("arg argument argv")...); len(words) > 1 && len(commands) > 0 {
-		for i, word := range words[1:] {
-			words[i+1] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-		commands = append([]string{strings.Join(words, " ")}, commands...)
+		commands = append([]string{words[0] + " " + effect.Quote(words[1:]...)}, commands...)
 	}
 	return commands
 }

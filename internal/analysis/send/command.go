@@ -91,10 +91,8 @@ func variableNames(source string) string {
 }
 
 func (f Finder) appleScript(call *program.Call, input string) (Send, bool) {
-	for _, use := range call.Uses {
-		if use.Role == program.Code {
-			input = use.Word.Text
-		}
+	for _, use := range call.UsesOf(program.Code) {
+		input = use.Word.Text
 	}
 	return f.Code(effect.AppleScript, input)
 }

@@ -212,22 +212,22 @@ func TestCommandsThatPass(t *testing.T) {
 
 func TestCommandDescriptions(t *testing.T) {
 	for _, test := range []struct{ source, line, input, want string }{
-		{"", "mail -s hi -c al@a.test jo@a.test §", "", "{sends mail  [{To jo@a.test, …} {Cc al@a.test} {Subject hi}]}"},
-		{"", "sendmail -t", "To: jo@a.test\n\nTo: nobody", "{sends mail  [{To jo@a.test}]}"},
-		{"", "nc mx.a.test 25", "RCPT TO:<jo@a.test>\r\nRCPT TO: al@a.test\r\n", "{sends mail  [{To jo@a.test, al@a.test}]}"},
-		{"", "git send-email --to jo@a.test --subject=hi a.patch", "", "{sends mail  [{To jo@a.test} {Subject hi}]}"},
-		{"", "curl api.stripe.com/v1/charges -d currency=usd&amount=500", "", "{moves money api.stripe.com [{Amount 500} {Currency usd}]}"},
-		{"", "curl hooks.slack.com/x -d @-", `{"channel": "ops"}`, "{posts to hooks.slack.com hooks.slack.com [{Channel ops}]}"},
-		{"", "curl -K -", "url = \"https://ntfy.sh/a\"\ndata = hi", "{posts to ntfy.sh ntfy.sh []}"},
-		{"", "http ntfy.sh/a", "hi", "{posts to ntfy.sh ntfy.sh []}"},
-		{"", "aws sns publish --phone-number +15550100", "", "{sends a message  [{To +15550100}]}"},
-		{"", "gh pr merge 4 -R a/b", "", "{changes a shared repository  [{Repository a/b}]}"},
-		{"", "osascript", `tell application "Mail" to send note`, "{sends mail  []}"},
-		{`curl -d x "${SLACK_URL}"`, "curl -d x §", "", "{posts to a computed address that looks like a mail, chat or payment service  []}"},
-		{`curl -d slack "$BASE/stripe"`, "curl -d slack §/stripe", "", "{  []}"},
+		{"", "mail -s hi -c al@a.test jo@a.test §", "", "{sends mail [{To jo@a.test, …} {Cc al@a.test} {Subject hi}]}"},
+		{"", "sendmail -t", "To: jo@a.test\n\nTo: nobody", "{sends mail [{To jo@a.test}]}"},
+		{"", "nc mx.a.test 25", "RCPT TO:<jo@a.test>\r\nRCPT TO: al@a.test\r\n", "{sends mail [{To jo@a.test, al@a.test}]}"},
+		{"", "git send-email --to jo@a.test --subject=hi a.patch", "", "{sends mail [{To jo@a.test} {Subject hi}]}"},
+		{"", "curl api.stripe.com/v1/charges -d currency=usd&amount=500", "", "{moves money [{Amount 500} {Currency usd}]}"},
+		{"", "curl hooks.slack.com/x -d @-", `{"channel": "ops"}`, "{posts to hooks.slack.com [{Channel ops}]}"},
+		{"", "curl -K -", "url = \"https://ntfy.sh/a\"\ndata = hi", "{posts to ntfy.sh []}"},
+		{"", "http ntfy.sh/a", "hi", "{posts to ntfy.sh []}"},
+		{"", "aws sns publish --phone-number +15550100", "", "{sends a message [{To +15550100}]}"},
+		{"", "gh pr merge 4 -R a/b", "", "{changes a shared repository [{Repository a/b}]}"},
+		{"", "osascript", `tell application "Mail" to send note`, "{sends mail []}"},
+		{`curl -d x "${SLACK_URL}"`, "curl -d x §", "", "{posts to a computed address that looks like a mail, chat or payment service []}"},
+		{`curl -d slack "$BASE/stripe"`, "curl -d slack §/stripe", "", "{ []}"},
 	} {
 		found, _ := Finder{}.Command(test.source, commandOf(test.line), test.input)
-		if got := fmt.Sprintf("{%s %s %v}", found.What, found.Host, found.Details); got != test.want {
+		if got := fmt.Sprintf("{%s %v}", found.What, found.Details); got != test.want {
 			t.Errorf("%s:\n got %s\nwant %s", test.line, got, test.want)
 		}
 	}

@@ -39,7 +39,7 @@ func EmbeddedCode(command *effect.Command) []Embedded {
 			found = append(found, pythonModule(use.Word.Text))
 		}
 		if use.Role == program.Script {
-			argv = append([]effect.Word{use.Word}, use.Args...) // python manage.py shell
+			argv = use.Argv() // python manage.py shell
 		}
 	}
 	for _, runner := range program.FactsOf(effect.ProgramName(argv[0].Text)).RunsCode {
@@ -93,10 +93,8 @@ func pythonModule(name string) Embedded {
 // goFiles reads go run, which takes files or one package.
 func goFiles(call *program.Call) []Embedded {
 	dir := "."
-	for _, use := range call.Uses {
-		if use.Role == program.Dir {
-			dir = use.Word.Text
-		}
+	for _, use := range call.UsesOf(program.Dir) {
+		dir = use.Word.Text
 	}
 	var files []string
 	for _, operand := range call.Operands {
@@ -120,17 +118,13 @@ func goFiles(call *program.Call) []Embedded {
 
 // remoteText is what ssh hands to the shell of the other machine, with its input as a here-document.
 func remoteText(call *program.Call, input string) []Embedded {
-	var words []string
-	for _, operand := range call.Operands[min(1, len(call.Operands)):] {
-		words = append(words, operand.Text)
-	}
-	text := strings.Join(words, " ")
+	text := effect.Join(call.OperandsFrom(1), " ")
 	switch {
 	case effect.Fill(input, "") == "":
 	case text == "":
 		text = input
 	default:
-		text = "{ " + text + "\n} <<<'" + strings.ReplaceAll(input, "'", `'\''`) + "'"
+		text = "{ " + text + "\n} <<<" + effect.Quote(input)
 	}
 	return []Embedded{{Language: effect.Sh, Text: text}}
 }
@@ -147,9 +141,5 @@ func imageCommand(call *program.Call) (*effect.Command, bool) {
 	if name == "httpie" {
 		name = "http"
 	}
-	command := &effect.Command{Argv: effect.Literal(name)}
-	for _, operand := range call.Operands[1:] {
-		command.Argv = append(command.Argv, operand.Word)
-	}
-	return command, !program.FactsOf(name).RunsImages
+	return &effect.Command{Argv: append(effect.Literal(name), call.OperandsFrom(1)...)}, !program.FactsOf(name).RunsImages
 }

@@ -37,10 +37,8 @@ func readRequest(call *program.Call, input string) (r request, method string) {
 	if method != "" {
 		r.writes = isWriting(method)
 	}
-	for _, use := range call.Uses {
-		if use.Role == program.URL {
-			r.urls = append(r.urls, use.Word.Text)
-		}
+	for _, use := range call.UsesOf(program.URL) {
+		r.urls = append(r.urls, use.Word.Text)
 	}
 	return r, method
 }
@@ -134,7 +132,7 @@ func forgeRequest(call *program.Call, endpoint, input string) (Send, bool) {
 	r.urls = []string{onHost("api.github.com", endpoint)}
 	found, ok := Finder{}.request(r)
 	if ok {
-		found.What, found.Host = "writes to a code host", ""
+		found.What = "writes to a code host"
 		found.Details = append(found.Details, effect.Detail{Label: "Endpoint", Text: effect.Display(endpoint)})
 	}
 	return found, ok

@@ -39,17 +39,13 @@ const (
 
 // labelSends reports whether activating the element that a description or a selector names is a send.
 func labelSends(label string) bool {
-	words := splitWords(label[:min(len(label), maxLabelLength)])
-	words = withoutPlace(words)
+	words := withoutPlace(splitWords(label[:min(len(label), maxLabelLength)]))
 	if namesField(words) {
 		return false
 	}
 	filler := func(word string) bool { return word == "" || buttonFiller.has(word) || prepositions.has(word) }
 	for i, word := range words {
-		after := words[i+1:]
-		if end := slices.IndexFunc(after, (prepositions + " button btn").has); end >= 0 {
-			after = after[:end]
-		}
+		after := (prepositions + " button btn").before(words[i+1:])
 		next := wordAt(words, i+1)
 		switch {
 		case viewNouns.hasAny(after) && !slices.Contains(after, "now"), buttonVerbs.has(word) && refusals.has(wordAt(words, i-1)),

@@ -156,8 +156,5 @@ func (p phrase) head(verb int) string {
 	if len(after) == 0 {
 		return wordAt(p.words, verb-1)
 	}
-	if end := slices.IndexFunc(after, (prepositions + " and using").has); end >= 0 {
-		after = after[:end]
-	}
-	return lastOf(after)
+	return lastOf((prepositions + " and using").before(after))
 }

@@ -160,7 +160,7 @@ func (r *statementReader) closeBracket() {
 
 func (r *statementReader) end() {
 	s := r.current
-	r.current = (statement{})
+	r.current = statement{}
 	if len(s.words) > 1 && s.words[0] == "=" {
 		name := strings.ToLower(s.words[1])
 		delete(r.literals, name)

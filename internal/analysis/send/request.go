@@ -50,10 +50,7 @@ func (f Finder) request(r request) (Send, bool) {
 			for _, body := range r.bodies {
 				found.addBody(body)
 			}
-			if to.computed() {
-				to.host = ""
-			}
-			return Send{What: what, Host: to.host, Details: found.list()}, true
+			return Send{What: what, Details: found.list()}, true
 		}
 	}
 	return Send{}, false

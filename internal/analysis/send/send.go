@@ -5,16 +5,7 @@ package send
 import "github.com/wicket/wicket/internal/base/effect"
 
 // Send describes one such call.
-type Send struct {
-	// What completes "it …": "sends mail", "posts to hooks.slack.com", "moves money".
-	What string
-	// Host is empty unless the call names one.
-	Host string
-	// Unknown is set for an MCP tool that is recognised neither as a send nor as harmless.
-	Unknown bool
-	// Details are taken from the call, recipients and amounts first. They are not escaped for a terminal.
-	Details []effect.Detail
-}
+type Send = effect.Sending
 
 // Finder finds sends. The zero value knows the built-in hosts.
 type Finder struct {

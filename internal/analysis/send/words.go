@@ -1,6 +1,7 @@
 package send
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/wicket/wicket/internal/base/effect"
@@ -58,14 +59,7 @@ func (l wordList) hasNoun(word string) bool {
 	return plural && (l.has(stem) || strings.HasSuffix(stem, "se") && l.has(strings.TrimSuffix(stem, "e")))
 }
 
-func (l wordList) hasAny(words []string) bool {
-	for _, word := range words {
-		if l.hasNoun(word) {
-			return true
-		}
-	}
-	return false
-}
+func (l wordList) hasAny(words []string) bool { return slices.ContainsFunc(words, l.hasNoun) }
 
 // wordAt is empty outside the list.
 func wordAt(words []string, i int) string {
@@ -76,3 +70,11 @@ func wordAt(words []string, i int) string {
 }
 
 func lastOf(words []string) string { return wordAt(words, len(words)-1) }
+
+// before returns the words ahead of the first one that is in the list.
+func (l wordList) before(words []string) []string {
+	if end := slices.IndexFunc(words, l.has); end >= 0 {
+		return words[:end]
+	}
+	return words
+}

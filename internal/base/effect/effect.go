@@ -56,7 +56,7 @@ type Sending struct {
 	What string
 	// Unknown is set for an MCP tool that waits only because it is not known to be harmless.
 	Unknown bool
-	// Details are taken from the call, recipients and amounts first.
+	// Details are taken from the call, recipients and amounts first. They are not escaped for a terminal.
 	Details []Detail
 }
 

@@ -28,8 +28,8 @@ const (
 	maxDeltaDepth   = 4095
 )
 
-// ErrTooLarge is the error for an object above the limit of its [Database].
-var ErrTooLarge = errors.New("the git object is too large")
+// errTooLarge is the error for an object above the limit of its [Database].
+var errTooLarge = errors.New("the git object is too large")
 
 var errBadObject = errors.New("not a git object of a known form")
 
@@ -125,7 +125,7 @@ func (d *Database) tree(id string) map[string]string {
 func (d *Database) Object(id string) ([]byte, error) { return d.object(id, 0) }
 
 func (d *Database) object(id string, depth int) ([]byte, error) {
-	if !IsID(id) {
+	if !isID(id) {
 		return nil, fs.ErrNotExist
 	}
 	if file, err := d.open(path.Join("objects", id[:2], id[2:])); err == nil {
@@ -143,8 +143,8 @@ func (d *Database) object(id string, depth int) ([]byte, error) {
 	return nil, fs.ErrNotExist
 }
 
-// IsID reports whether text has the form of an object's ID.
-func IsID(text string) bool {
+// isID reports whether text has the form of an object's ID.
+func isID(text string) bool {
 	return (len(text) == 2*hashSizes[0] || len(text) == 2*hashSizes[1]) && strings.Trim(text, "0123456789abcdef") == ""
 }
 
@@ -234,7 +234,7 @@ func (d *Database) inflate(in io.Reader) ([]byte, error) {
 	}
 	content, err := io.ReadAll(io.LimitReader(reader, int64(d.limit)+1))
 	if len(content) > d.limit {
-		return nil, ErrTooLarge
+		return nil, errTooLarge
 	}
 	return content, err
 }
@@ -247,7 +247,7 @@ func (d *Database) applyDelta(base, delta []byte) (result []byte, err error) {
 		return nil, errBadObject
 	}
 	if size > uint64(d.limit) {
-		return nil, ErrTooLarge
+		return nil, errTooLarge
 	}
 	for in.Len() > 0 && uint64(len(result)) <= size {
 		instruction, _ := in.ReadByte()

@@ -61,7 +61,7 @@ func TestDatabaseAgreesWithGit(t *testing.T) {
 				t.Errorf("%s after %s: the refs are %+v: %v", format, step, refs, err)
 			}
 			database.limit = 1000
-			if _, err := database.Object(database.Committed(refs.Head, "src/a")); !errors.Is(err, ErrTooLarge) {
+			if _, err := database.Object(database.Committed(refs.Head, "src/a")); !errors.Is(err, errTooLarge) {
 				t.Errorf("past the limit: %v", err)
 			}
 			database.Close()

@@ -34,7 +34,7 @@ func (d *Database) Refs() (Refs, error) {
 	}
 	refs := Refs{Branches: map[string]string{}}
 	add := func(name, id string) {
-		if branch, ok := strings.CutPrefix(name, BranchPrefix); ok && IsID(id) && !strings.HasPrefix(branch, "-") && !strings.HasSuffix(branch, ".lock") {
+		if branch, ok := strings.CutPrefix(name, BranchPrefix); ok && isID(id) && !strings.HasPrefix(branch, "-") && !strings.HasSuffix(branch, ".lock") {
 			refs.Branches[branch] = id
 		}
 	}
@@ -55,12 +55,12 @@ func (d *Database) Refs() (Refs, error) {
 	head = strings.TrimSpace(head)
 	if branch, ok := strings.CutPrefix(head, "ref: "+BranchPrefix); ok {
 		refs.Branch, refs.Head = branch, refs.Branches[branch]
-	} else if IsID(head) {
+	} else if isID(head) {
 		refs.Head = head
 	}
 	for line := range strings.Lines(d.text("logs/refs/stash")) {
 		who, message, _ := strings.Cut(strings.TrimSpace(line), "\t")
-		if fields := strings.Fields(who); len(fields) > 1 && IsID(fields[1]) {
+		if fields := strings.Fields(who); len(fields) > 1 && isID(fields[1]) {
 			refs.Stashes = append(refs.Stashes, Stash{fields[1], message})
 		}
 	}

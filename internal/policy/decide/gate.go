@@ -28,7 +28,7 @@ func (j *judge) findSends() {
 		if !ok {
 			continue
 		}
-		latest = &effect.Effect{Kind: effect.Send, Index: len(j.effects), Origin: e.Origin, Parent: e, Sending: &effect.Sending{What: found.What, Unknown: found.Unknown, Details: found.Details}}
+		latest = &effect.Effect{Kind: effect.Send, Index: len(j.effects), Origin: e.Origin, Parent: e, Sending: &found}
 		if e.Kind == effect.Tool && j.tool.class != runsShell {
 			latest.Origin = effect.Origin{}
 		}

@@ -23,8 +23,8 @@ type Loss struct {
 	InProject bool
 }
 
-// IsOverwrite reports whether the loss is only that a file gets new content, as by an edit.
-func (l Loss) IsOverwrite() bool { return l.Effect.Kind == effect.Write && l.Work == 0 }
+// isOverwrite reports whether the loss is only that a file gets new content, as by an edit.
+func (l Loss) isOverwrite() bool { return l.Effect.Kind == effect.Write && l.Work == 0 }
 
 // IsComputed reports whether it is only known at run time what is lost beneath Place.
 func (l Loss) IsComputed() bool { return l.Effect.Path != nil && l.Effect.Path.Real == "" }

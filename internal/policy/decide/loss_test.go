@@ -26,7 +26,7 @@ func TestDiscarding(t *testing.T) {
 	} {
 		for command := range strings.FieldsFuncSeq(commands, func(c rune) bool { return c == ';' || c == '\n' }) {
 			decision := w.decide(t, strings.ReplaceAll(strings.TrimSpace(command), "⏎", "\n"))
-			if got := slices.ContainsFunc(decision.Losses, func(l Loss) bool { return l.InProject && !l.IsOverwrite() }); got != want {
+			if got := slices.ContainsFunc(decision.Losses, func(l Loss) bool { return l.InProject && !l.isOverwrite() }); got != want {
 				t.Errorf("%s: discards is %v: %+v", strings.TrimSpace(command), got, decision.Losses)
 			}
 		}

@@ -117,7 +117,7 @@ func (j *judge) discardsUnallowed(d *Decision, f Finding) bool {
 		return false
 	}
 	loss := j.lossOf(e)
-	return loss.Place != "" && !loss.IsOverwrite() && j.isInProject(loss)
+	return loss.Place != "" && !loss.isOverwrite() && j.isInProject(loss)
 }
 
 // isHeldByKernel reports whether a restriction is only a maybe, of a kind that the sandbox settles as the command runs.

@@ -72,10 +72,10 @@ func (l Loss) endangers(u Unsaved) bool {
 	isByGit := e.Kind != effect.Delete || e.Path.Tree != nil && e.Path.Tree.SkipTracked
 	switch {
 	case u.Kind == UnsavedTree:
-		return isHeld && !l.IsOverwrite()
+		return isHeld && !l.isOverwrite()
 	case l.IsComputed():
 		return false
-	case l.IsOverwrite():
+	case l.isOverwrite():
 		return l.Place == u.Path && (u.Kind == UnsavedFile || u.Kind == UnsavedEdit)
 	case u.Kind == UnsavedRefs:
 		return l.Place == u.Path && e.Kind == effect.Run && l.Work.Has(effect.Commits)

@@ -128,7 +128,7 @@ func TestAgentsFromFlagsAndValues(t *testing.T) {
 	must(t, err)
 	m.wantAgent(policy, "a", "only ")
 	for _, bad := range []Definition{{}, {Name: "a", Mode: "strict"}, {Name: "a", Tools: []string{"Bash("}}} {
-		if agent, err := NewAgent(bad, m.places); agent != nil || err == nil {
+		if agent, err := newAgent(bad, m.places); agent != nil || err == nil {
 			t.Errorf("%+v was accepted", bad)
 		}
 	}

@@ -32,8 +32,8 @@ type origin struct {
 	strayKeys []Key
 }
 
-// NewAgent makes an agent from Go values. Path patterns among its tools start from places.
-func NewAgent(definition Definition, places Places) (*Agent, error) {
+// newAgent makes an agent from Go values. Path patterns among its tools start from places.
+func newAgent(definition Definition, places Places) (*Agent, error) {
 	if definition.Name == "" {
 		return nil, errors.New("an agent needs a name")
 	}

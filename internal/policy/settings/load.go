@@ -46,7 +46,7 @@ func Load(options Options) (*Policy, error) {
 		return nil, err
 	}
 	for _, definition := range options.Agents {
-		agent, err := NewAgent(definition, places)
+		agent, err := newAgent(definition, places)
 		if err != nil {
 			return nil, err
 		}
