@@ -66,8 +66,7 @@ func (c *Call) reachBeneath(role Role, tree *effect.Tree) {
 	}
 }
 
-// argv returns the use's word followed by its arguments.
-// Argv returns the word and its arguments.
+// Argv returns the use's word followed by its arguments.
 func (u *Use) Argv() []effect.Word { return append([]effect.Word{u.Word}, u.Args...) }
 
 // cutAtWord splits words around the first that is separator.
