@@ -182,7 +182,7 @@ func isOptional(name string) bool {
 
 func (m *monitor) explainWrite(name string) {
 	text, folder := m.plan.WhyUnwritable(name)
-	notice := Notice{Text: text, Refused: Writing, Subject: folder, IsDenied: m.plan.EntryAt(name).IsDenied()}
+	notice := Notice{Text: text, Refused: Writing, Subject: folder, IsDenied: m.plan.IsDenied(name)}
 	switch {
 	case folder != "" && !mayWrite(name), strings.Contains(name, "/__pycache__"):
 		// The sandbox is not the cause, or Python does without.
@@ -200,7 +200,7 @@ func mayWrite(name string) bool {
 
 func (m *monitor) explainHidden(name string) {
 	if text := m.plan.WhyUnseen(name); text != "" {
-		m.tellIfFailed(Notice{Text: text, Refused: Reading, Subject: name, IsDenied: m.plan.EntryAt(name).IsDenied()})
+		m.tellIfFailed(Notice{Text: text, Refused: Reading, Subject: name, IsDenied: m.plan.IsDenied(name)})
 	}
 }
 

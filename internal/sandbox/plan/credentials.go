@@ -119,9 +119,9 @@ func (p *planner) showInstead(name, content string) {
 		p.mountRules = slices.Delete(p.mountRules, at, at+1)
 	}
 	if slices.ContainsFunc(p.mountRules, func(m mountRule) bool { return m.action == maskByDefault && disk.Contains(m.path, p.files.Real(name)) }) {
-		p.add(mountRule{path: name, action: unmask, why: withStandInsWhy, builtIn: true})
+		p.add(mountRule{path: name, action: unmask, why: withStandInsWhy, cause: asCopy, builtIn: true})
 	}
-	p.add(mountRule{path: name, action: replaceContent, content: append([]byte{}, content...), why: withStandInsWhy})
+	p.add(mountRule{path: name, action: replaceContent, content: append([]byte{}, content...), why: withStandInsWhy, cause: asCopy})
 }
 
 // finishMasks does what is needed only if something is masked.

@@ -60,8 +60,6 @@ func (p *planner) addDefaults() {
 	p.addCredentials()
 }
 
-const credentialsWhy = "credentials"
-
 func (p *planner) addCredentials() {
 	p.maskIn(p.Places.Home, homeCredentials)
 	p.maskIn(path.Join(p.Places.Home, ".config"), configCredentials)
@@ -78,7 +76,7 @@ func (p *planner) addCredentials() {
 	}
 	for variable := range strings.FieldsSeq(credentialVariables) {
 		for name := range strings.SplitSeq(given.get(variable), ":") {
-			p.addIfExists(mountRule{path: name, action: maskByDefault, why: credentialsWhy + " ($" + variable + ")"})
+			p.addIfExists(mountRule{path: name, action: maskByDefault, why: "credentials ($" + variable + ")", cause: asCredentials})
 		}
 	}
 }
@@ -91,7 +89,7 @@ func (p *planner) maskIn(folder, names string) {
 	for name := range strings.FieldsSeq(names) {
 		name = path.Join(folder, name)
 		if p.exists(name) {
-			p.add(mountRule{path: name, action: maskByDefault, why: credentialsWhy})
+			p.add(mountRule{path: name, action: maskByDefault, why: "credentials", cause: asCredentials})
 		} else if !slices.Contains(p.missingCredentials, name) {
 			p.missingCredentials = append(p.missingCredentials, name)
 		}

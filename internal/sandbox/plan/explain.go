@@ -5,7 +5,6 @@ import (
 	"os"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/wicket/wicket/internal/base/disk"
 )
@@ -18,9 +17,20 @@ func (p *Plan) Short(name string) string {
 	return p.outsideName(name)
 }
 
-// IsDenied reports whether the person's own rule, key or flag is behind an entry that takes access away.
-func (e Entry) IsDenied() bool {
-	return strings.HasPrefix(e.Why, "deny ") || strings.HasPrefix(e.Why, "sandbox.filesystem.deny") || e.Why == "--hide"
+// IsDenied reports whether the person's own rule, key or flag takes access to a path away.
+func (p *Plan) IsDenied(name string) bool {
+	e := p.behind(name)
+	return e.Cause == byDeny || e.Cause == byFlag && e.Access == Hidden
+}
+
+// behind returns the entry that explains the access to a path.
+func (p *Plan) behind(name string) Entry {
+	e := p.EntryAt(name)
+	at := slices.IndexFunc(p.keptReadOnly, func(kept Entry) bool { return disk.Contains(kept.Path, name) })
+	if at >= 0 && e.Access == ReadOnly && !p.Protects(e) {
+		return p.keptReadOnly[at]
+	}
+	return e
 }
 
 // HowToAllow advises a flag and the key under "sandbox" that does the same for good.
@@ -34,16 +44,13 @@ func (p *Plan) HowToAllow(flag, key, value string) string {
 // WhyUnwritable explains a refused change to a path. If opening a folder would allow it, it returns that too.
 func (p *Plan) WhyUnwritable(name string) (text, folder string) {
 	text = "the sandbox refused to change " + p.Short(name)
-	switch e := p.EntryAt(name); {
+	switch e := p.behind(name); {
 	case p.isClosed(name) && e.Access == Writable && e.Path == path.Dir(name):
 		return text + ", since the client uses such names; choose another", ""
-	case e.IsDenied() || strings.HasPrefix(e.Why, "ask "):
+	case p.IsDenied(name) || e.Cause == byAsk:
 		return text + ": " + e.Why, ""
-	case p.Protects(e) && e.Why != reliedOnWhy:
+	case p.Protects(e) && e.Cause != asReliedOn:
 		return text + ", which is protected (" + e.Why + "); make that change outside the sandbox", ""
-	}
-	if at := slices.IndexFunc(p.keptReadOnly, func(m mountRule) bool { return disk.Contains(m.path, name) }); at >= 0 {
-		return text + ": " + p.keptReadOnly[at].why, ""
 	}
 	folder = path.Dir(name)
 	if folder == p.Places.Home || folder == "/" {
@@ -67,7 +74,7 @@ func (p *Plan) WhyUnseen(name string) string {
 		return fmt.Sprintf("the sandbox has its own %s, so %s is not there; %s", e.Path, name, p.HowToAllow("--read", "filesystem.allowRead", name))
 	case e.ReadsEmpty:
 		return fmt.Sprintf("the sandbox hid %s, so it read as empty: %s", p.Short(e.Path), e.Why)
-	case e.IsDenied() || !strings.HasPrefix(e.Why, credentialsWhy):
+	case e.Cause != asCredentials:
 		return fmt.Sprintf("the sandbox hid %s: %s", p.Short(name), e.Why)
 	}
 	return fmt.Sprintf("the sandbox hid %s, which may hold credentials; %s", p.Short(name), p.HowToAllow("--read", "filesystem.allowRead", p.outsideName(name)))

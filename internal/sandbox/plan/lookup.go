@@ -32,7 +32,7 @@ func (all Entries) Around(e Entry) Access { return all.orRoot(e.Parent).Access }
 
 // Protects reports whether an entry takes access away from a real path, which a process outside could replace.
 func (all Entries) Protects(e Entry) bool {
-	return e.Access == Hidden || e.Why == withoutSecretsWhy || e.Why == withStandInsWhy || e.Access == ReadOnly && all.Around(e).TakesChanges()
+	return e.Access == Hidden || e.Cause == asCopy || e.Access == ReadOnly && all.Around(e).TakesChanges()
 }
 
 func (all Entries) orRoot(index int) Entry {

@@ -161,7 +161,7 @@ func (p *planner) addFlags() {
 			if _, err := os.Stat(name); err != nil {
 				p.fail("%s: %w", flag.name, err)
 			}
-			p.add(mountRule{path: name, action: flag.action, access: Writable, why: flag.name})
+			p.add(mountRule{path: name, action: flag.action, access: Writable, why: flag.name, cause: byFlag})
 		}
 	}
 	for _, name := range p.request.Sockets {

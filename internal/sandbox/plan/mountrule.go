@@ -5,7 +5,6 @@ import (
 	"os"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/wicket/wicket/internal/base/disk"
 )
@@ -45,6 +44,7 @@ type mountRule struct {
 	action action
 	access Access
 	why    string
+	cause  Cause
 	// builtIn is set where Wicket itself gives access, and not the person.
 	builtIn bool
 	// isReserved is set when the path must not be created either. Its placeholder, if it needs one, is a file if content is not nil.
@@ -59,7 +59,7 @@ type mountRule struct {
 	links []string
 }
 
-func (m mountRule) isFlag() bool { return strings.HasPrefix(m.why, "--") }
+func (m mountRule) isFlag() bool { return m.cause == byFlag }
 func (m mountRule) opens() bool  { return m.action == giveAccess || m.action == unmask }
 func (m mountRule) masks() bool  { return m.action == mask || m.action == keepMasked }
 func (m mountRule) restricts() bool {

@@ -65,13 +65,29 @@ const (
 // WorktreesFolder is where, in its own folder, Claude Code keeps a project's worktrees.
 const WorktreesFolder = "worktrees"
 
+// Cause is the kind of reason for an entry.
+type Cause string
+
+// The causes. A deny is a rule, or a key under "sandbox".
+const (
+	byDeny        Cause = "a deny"
+	byAsk         Cause = "an ask rule"
+	byFlag        Cause = "a flag"
+	asCredentials Cause = "credentials"
+	// asCopy shows a file without its secrets, or with stand-ins for them.
+	asCopy Cause = "a copy"
+	// asReliedOn keeps a shared folder read-only for the sake of programs outside.
+	asReliedOn Cause = "relied on"
+)
+
 // Entry gives a path, and all beneath it, another access than the entry above it does. The root is read-only.
 type Entry struct {
 	// Path has no link in it.
 	Path   string
 	Access Access
-	// Why is the rule, setting, flag or default behind the entry.
+	// Why names the rule, setting, flag or default behind the entry, for a person. Cause is its kind, where that matters.
 	Why   string
+	Cause Cause
 	IsDir bool
 	// Missing is set for a path that must not be created.
 	Missing bool
@@ -137,8 +153,8 @@ type Plan struct {
 	// Unenforced lists each rule or setting that the sandbox holds only in part, or not at all.
 	Unenforced []Gap
 
-	// keptReadOnly are the mount rules that no flag can undo. One has no entry where all around it is read-only anyway.
-	keptReadOnly []mountRule
+	// keptReadOnly are the paths that no flag can open. One is not among the Entries if all around it is read-only anyway.
+	keptReadOnly []Entry
 }
 
 // Seed is a file that exists only inside. With no content, it is not made.

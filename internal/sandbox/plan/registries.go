@@ -41,7 +41,7 @@ func (p *planner) showRegistries() {
 			if !p.isWorkedIn(name) {
 				file.Public = masker.File(file)
 			}
-			p.add(mountRule{path: file.Path, action: replaceContent, content: append([]byte{}, file.Public...), why: withoutSecretsWhy})
+			p.add(mountRule{path: file.Path, action: replaceContent, content: append([]byte{}, file.Public...), why: "shown without its secrets", cause: asCopy})
 		}
 	}
 }
@@ -57,5 +57,3 @@ func (p *planner) registryStandIn(host, secret string) string {
 	c.ReadsOnly = true
 	return p.standIn(c, secret)
 }
-
-const withoutSecretsWhy = "shown without its secrets"

@@ -145,7 +145,7 @@ func (p *planner) resolvePath(above pathState, mountRules []mountRule) pathState
 		}
 		if here.effective() != before || m.action == replaceContent && !here.isMasked {
 			entry.Why, entry.IsDir, entry.Missing, entry.Content, entry.Fallback = m.why, m.isDir, !m.exists, nil, m.fallback
-			entry.IsCache = m.isCache && m.access == Scratch
+			entry.Cause, entry.IsCache = m.cause, m.isCache && m.access == Scratch
 			if !m.exists || m.action == replaceContent {
 				entry.Content = m.content
 			}
@@ -192,7 +192,7 @@ func (p *planner) apply(s *pathState, m mountRule) {
 		s.access, s.protectedBy = ReadOnly, m.why
 	case keepReadOnly:
 		s.access, s.keptReadOnlyBy = ReadOnly, m.why
-		p.keptReadOnly = append(p.keptReadOnly, m)
+		p.keptReadOnly = append(p.keptReadOnly, Entry{Path: m.path, Access: ReadOnly, Why: m.why, Cause: m.cause, Parent: -1})
 	case replaceContent:
 		s.access = ReadOnly
 	case maskByDefault, mask, keepMasked:

@@ -88,7 +88,10 @@ func (p *planner) addDenies() {
 			p.note(Gap{What: describe(area.Rule), Why: "the sandbox has a /proc of its own, which shows only its processes"})
 			continue
 		}
-		t := target{area: area, mount: mountRule{action: keepReadOnly, why: describe(area.Rule)}}
+		t := target{area: area, mount: mountRule{action: keepReadOnly, why: describe(area.Rule), cause: byDeny}}
+		if area.Rule.List == rule.Ask {
+			t.mount.cause = byAsk
+		}
 		if area.Rule.Tool == "Read" {
 			t.mount.action = keepMasked
 		}
@@ -115,7 +118,7 @@ func (p *planner) addDenies() {
 // addDeniedPaths adds the plain paths at once, and returns the patterns as further targets.
 func (p *planner) addDeniedPaths(targets []target, values []settings.PathValue, action action, key string) []target {
 	for _, value := range values {
-		m := mountRule{path: value.Base, action: action, why: keyAt(key, value.Value), isReserved: action == keepReadOnly}
+		m := mountRule{path: value.Base, action: action, why: keyAt(key, value.Value), cause: byDeny, isReserved: action == keepReadOnly}
 		if value.Pattern == "" {
 			p.add(m)
 			continue
@@ -193,7 +196,7 @@ func (p *planner) searchesFor(t *target, root string, depth int) []search {
 			return whole
 		case !disk.Contains(root, m.path):
 		case t.area.Covers(m.path, m.isDir):
-			p.add(mountRule{path: m.path, action: keepReadOnly, why: t.mount.why})
+			p.add(mountRule{path: m.path, action: keepReadOnly, why: t.mount.why, cause: t.mount.cause})
 		default:
 			parts = append(parts, search{target: t, root: m.path, depth: depth})
 		}

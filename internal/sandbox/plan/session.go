@@ -24,8 +24,6 @@ type Session struct {
 	identity identity
 }
 
-const reliedOnWhy = "programs outside rely on it"
-
 // isClosed reports whether a path starts with one of the ClosedPrefixes.
 func (p *Plan) isClosed(name string) bool {
 	return slices.ContainsFunc(p.ClosedPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
@@ -47,7 +45,7 @@ func (p *planner) shareTemporaryFolder() {
 			top := disk.Child(shared, first)
 			isOpened := func(m mountRule) bool { return m.path == top && m.action == giveAccess }
 			if beneath && first != "" && p.exists(top) && !slices.ContainsFunc(p.mountRules, isOpened) {
-				p.add(mountRule{path: top, action: giveAccess, access: ReadOnly, why: reliedOnWhy})
+				p.add(mountRule{path: top, action: giveAccess, access: ReadOnly, why: "programs outside rely on it", cause: asReliedOn})
 			}
 		}
 		p.add(mountRule{path: shared, action: giveAccess, access: Writable, why: "shared with the client's tools"})
@@ -82,7 +80,7 @@ func (p *planner) restricting() (rules []*rule.Rule, areas []rule.Area) {
 // HasSameMounts reports whether a running sandbox can go over to another plan.
 func (p *Plan) HasSameMounts(other *Plan) bool {
 	sameEntry := func(a, b Entry) bool {
-		a.Why, b.Why = "", "" // a rule may have moved to another line
+		a.Why, b.Why, a.Cause, b.Cause = "", "", "", "" // a rule may have moved to another line
 		return reflect.DeepEqual(a, b)
 	}
 	return slices.EqualFunc(p.Entries, other.Entries, sameEntry) && slices.Equal(p.LateMasks, other.LateMasks) && reflect.DeepEqual(p.Seeds, other.Seeds) &&
