@@ -43,9 +43,13 @@ func FuzzParse(f *testing.F) {
 	}
 	programs := allPrograms()
 	f.Fuzz(func(t *testing.T, args string) {
+		if len(args) > 200 {
+			t.Skip("every program gets each input, so long ones would take all of the time")
+		}
+		words := splitLine(args)
 		for _, spec := range programs {
 			name, _, _ := strings.Cut(spec.Names, " ")
-			call := parseLine(name + " " + args)
+			call := Parse(append(effect.Literal(name), words...))
 			proven := call.Nature == effect.ReadOnly || call.Nature == effect.EditsFiles
 			if proven && (call.Unproven != "" || call.MayHideOption) {
 				t.Errorf("%s %s: is %s, though %q", name, args, describe(call), call.Unproven)
