@@ -20,7 +20,7 @@ type Outside struct {
 	// RunsFiles is set if it runs, now or later, what a file among its arguments says.
 	RunsFiles bool
 	// Statements lists the options whose value it runs as it does its input.
-	// Escapes lists, in lower case, what can start a program, open a file or hide that it does, or is Always. One of letters must open the statement.
+	// Escapes lists, in lower case, what can start a program, open a file or hide that it does, or is Always. A word, or a bar, must open the statement.
 	Statements, Escapes string
 }
 
@@ -41,7 +41,7 @@ var (
 	signsIn        = &Outside{Needs: Credentials}
 	logsIn         = &Outside{Needs: Credentials, RunsCode: "-F"}
 	copiesOverSSH  = &Outside{Needs: Credentials, RunsCode: "-F -b"}
-	usesPostgres   = &Outside{Needs: Daemon, RunsCode: "-f --file", Statements: "-c --command", Escapes: `\! \copy \e \g \i \lo_ \o \s \w ` + "`"}
+	usesPostgres   = &Outside{Needs: Daemon, RunsCode: "-f --file", Statements: "-c --command -o --output -v --set --variable", Escapes: `\! \copy \e \g \i \lo_ \o \s \w | ` + "`"}
 	usesMySQL      = &Outside{Needs: Daemon, RunsCode: "--pager --tee", Statements: "-e --execute", Escapes: `\! \. \d \e \p \t /* delimiter edit pager source system tee`}
 	usesMongo      = &Outside{Needs: Daemon, RunsFiles: true, Statements: "--eval", Escapes: Always}
 	installs       = &Outside{Needs: Privileges, Except: "list show search policy info", RunsFiles: true}
@@ -113,6 +113,11 @@ func (c *Call) MayEscape(input string) bool {
 	}
 	text := input
 	for i := 1; i < len(c.argv); i++ {
+		for option := range strings.FieldsSeq(o.RunsCode) {
+			if _, isGiven := cutOption(c.argv[i].Text, option); isGiven {
+				return true
+			}
+		}
 		for option := range strings.FieldsSeq(o.Statements) {
 			if value, isGiven := cutOption(c.argv[i].Text, option); isGiven && value != "" {
 				text += "\n" + value
@@ -127,7 +132,7 @@ func (c *Call) MayEscape(input string) bool {
 	text = strings.ToLower(text)
 	statements := strings.FieldsFunc(strings.ReplaceAll(text, `\g`, ";"), func(char rune) bool { return char == ';' || char == '\n' })
 	return slices.ContainsFunc(strings.Fields(o.Escapes), func(escape string) bool {
-		if !strings.Contains(letters, escape[:1]) {
+		if !strings.Contains(letters+"|", escape[:1]) {
 			return strings.Contains(text, escape)
 		}
 		return slices.ContainsFunc(statements, func(statement string) bool { return strings.HasPrefix(strings.TrimSpace(statement), escape) })

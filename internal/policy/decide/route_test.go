@@ -91,9 +91,14 @@ func TestADatabaseClientRunsOutsideUnaskedOnlyWithPlainQueries(t *testing.T) {
 		outside psql "$DATABASE_URL" -tAc '\dt'
 		outside echo 'select 1' | psql app
 		outside mysql -uroot -psecret -e 'select credit, source from a\G' app
+		outside psql -v ON_ERROR_STOP=1 -o b.txt -c "select a || b from c"
 		outside mysqldump app
 		ask     psql app < a.txt
 		ask     cat a.txt | psql app
+		ask     psql -Atf a.txt app
+		ask     psql -o '|./run.sh' -c 'select 1'
+		ask     echo :x | psql -v 'x=\! ./run.sh'
+		ask     mysql --pag=./run.sh
 		ask     psql -c "$(cat a.txt)"
 		ask     psql -qc '\i a.txt'
 		ask     psql --comm='\ir a.txt'
