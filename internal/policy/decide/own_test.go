@@ -82,6 +82,8 @@ func TestOwnersCommands(t *testing.T) {
 		ask   wicket install
 		allow wicket install --dry-run
 		allow wicket init --list
+		deny  wicket inside 1-2 --help
+		ask   wicket $(cat words) x --help
 		ask   wicket run --resume 1a2b sh -c ./change x --help
 		ask   wicket "$(cat x)"
 		ask   "$W" uninstall

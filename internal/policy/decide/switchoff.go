@@ -61,11 +61,15 @@ func hasAll(args []effect.Word, words string) bool {
 	return true
 }
 
-// onlyLooks reports whether the last argument stops the command from changing anything, and cannot be an option's value.
+// onlyLooks reports whether the last argument stops the command from changing anything. It must not be an option's value,
+// or belong to a command that Wicket is to run.
 func onlyLooks(args []effect.Word) bool {
 	last := len(args) - 1
-	return last > 0 && slices.Contains(lookOnly, args[last].Text) && args[last-1].Known() && !strings.HasPrefix(args[last-1].Text, "-") &&
-		!hasAll(args, "--")
+	if last < 1 || !slices.Contains(lookOnly, args[last].Text) || strings.HasPrefix(args[last-1].Text, "-") {
+		return false
+	}
+	isComputed := slices.ContainsFunc(args, func(w effect.Word) bool { return !w.Known() })
+	return !isComputed && !hasAll(args, "--") && !isSubcommand(args, "run") && !isSubcommand(args, WrapperCommand)
 }
 
 // onlyLists reports whether the arguments are those of wicket undo --list.
@@ -93,12 +97,11 @@ func (j *judge) switchesOff(e *effect.Effect) *Finding {
 	is := func(words string) bool { return isSubcommand(args, words) }
 	computed := slices.IndexFunc(args, func(w effect.Word) bool { return !w.Known() })
 	switch {
-	// Here the last argument belongs to the command that is run.
-	case certain && is("run --resume"):
-		return guard(Ask, "it changes a run that waits for a person's review")
 	case len(args) == 0, onlyLooks(args):
 	case certain && slices.ContainsFunc(settingCommands, is):
 		return guard(Ask, "it rewrites the checkpoint's settings")
+	case certain && is("run --resume"):
+		return guard(Ask, "it changes a run that waits for a person's review")
 	case certain && is("undo") && !onlyLists(args):
 		return guard(Ask, "it puts files back, whatever the Edit rules say")
 	case certain && is("changes show"):
