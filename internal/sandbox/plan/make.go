@@ -165,7 +165,7 @@ func (p *planner) addFlags() {
 		}
 	}
 	for _, name := range p.request.Sockets {
-		p.addSocket(disk.Join(p.Dir, name), "--socket")
+		p.addSocket(disk.Join(p.Dir, name), "--socket", byFlag)
 	}
 	if lock := p.keys.ManagedReadsOnly; lock != nil && len(p.request.Read) > 0 {
 		p.fail("--read is not allowed: allowManagedReadPathsOnly is set (%s)", lock)

@@ -14,13 +14,13 @@ import (
 	"github.com/wicket/wicket/internal/sandbox/egress"
 )
 
-func (p *planner) addSocket(name, why string) {
+func (p *planner) addSocket(name, why string, cause Cause) {
 	if _, err := os.Stat(name); err != nil {
 		p.note(Gap{What: why, Why: name + " does not exist", Warns: true})
 		return
 	}
 	p.Sockets = append(p.Sockets, Socket{Path: p.files.Real(name), Why: why})
-	p.add(mountRule{path: name, action: unmask, why: why})
+	p.add(mountRule{path: name, action: unmask, why: why, cause: cause})
 }
 
 func (p *planner) addNetwork() {
@@ -37,7 +37,7 @@ func (p *planner) addNetwork() {
 		p.addHost(&p.Network.Untouched, domain.Text, keyAt("network.tlsTerminate.excludeDomains", domain))
 	}
 	for _, socket := range p.keys.Sockets {
-		p.addSocket(path.Join(socket.Base, socket.Pattern), keyAt("network.allowUnixSockets", socket.Value))
+		p.addSocket(path.Join(socket.Base, socket.Pattern), keyAt("network.allowUnixSockets", socket.Value), 0)
 	}
 	if p.invalidDeny != nil && len(p.Network.Allow) > 0 {
 		p.fail("no host is allowed while a deny cannot be read: %w", p.invalidDeny)

@@ -65,19 +65,19 @@ const (
 // WorktreesFolder is where, in its own folder, Claude Code keeps a project's worktrees.
 const WorktreesFolder = "worktrees"
 
-// Cause is the kind of reason for an entry.
-type Cause string
+// Cause is the kind of reason for an entry. It is zero for most of Wicket's own.
+type Cause uint8
 
-// The causes. A deny is a rule, or a key under "sandbox".
 const (
-	byDeny        Cause = "a deny"
-	byAsk         Cause = "an ask rule"
-	byFlag        Cause = "a flag"
-	asCredentials Cause = "credentials"
+	// byDeny is a rule, or a key under "sandbox".
+	byDeny Cause = iota + 1
+	byAsk
+	byFlag
+	asCredentials
 	// asCopy shows a file without its secrets, or with stand-ins for them.
-	asCopy Cause = "a copy"
+	asCopy
 	// asReliedOn keeps a shared folder read-only for the sake of programs outside.
-	asReliedOn Cause = "relied on"
+	asReliedOn
 )
 
 // Entry gives a path, and all beneath it, another access than the entry above it does. The root is read-only.

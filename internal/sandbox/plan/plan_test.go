@@ -92,6 +92,10 @@ func TestAccess(t *testing.T) {
 			files: layout{userSettings: `{"sandbox": {"filesystem": {"allowWrite": ["ROOT/project/build"]}}}`, "project/build": "-> ../outside"},
 			want:  access{"outside/file": plan.ReadOnly}, says: "is a link that the command can change",
 		},
+		"a flag may name a socket by a link": {
+			files:   layout{"home/.ssh/socket": "", "project/socket": "-> ../home/.ssh/socket"},
+			request: plan.Request{Sockets: []string{"socket"}}, want: access{"home/.ssh/socket": plan.ReadOnly},
+		},
 		"a pattern opens nothing": {
 			files: layout{projectSettings: `{"permissions": {"allow": ["Edit(/ROOT/outside/*.txt)"]}}`},
 			want:  access{"outside/file": plan.ReadOnly}, says: "only a whole folder or one file",

@@ -80,7 +80,7 @@ func (p *planner) restricting() (rules []*rule.Rule, areas []rule.Area) {
 // HasSameMounts reports whether a running sandbox can go over to another plan.
 func (p *Plan) HasSameMounts(other *Plan) bool {
 	sameEntry := func(a, b Entry) bool {
-		a.Why, b.Why, a.Cause, b.Cause = "", "", "", "" // a rule may have moved to another line
+		a.Why, b.Why, a.Cause, b.Cause = "", "", 0, 0 // a rule may have moved to another line
 		return reflect.DeepEqual(a, b)
 	}
 	return slices.EqualFunc(p.Entries, other.Entries, sameEntry) && slices.Equal(p.LateMasks, other.LateMasks) && reflect.DeepEqual(p.Seeds, other.Seeds) &&
