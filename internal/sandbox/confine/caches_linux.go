@@ -6,7 +6,6 @@ import (
 	"path"
 
 	"github.com/wicket/wicket/internal/base/disk"
-	"github.com/wicket/wicket/internal/base/effect"
 	"github.com/wicket/wicket/internal/base/system"
 	"github.com/wicket/wicket/internal/sandbox/cache"
 	"github.com/wicket/wicket/internal/sandbox/plan"
@@ -41,20 +40,17 @@ func (c *caches) begin(p *plan.Plan) (layers []Layer) {
 	return layers
 }
 
-func (c *caches) end(report func(Notice)) {
+// end is for when no process of the command is left. It returns what the person should know.
+func (c *caches) end() (notes []string) {
 	if c.run == nil {
-		return
+		return nil
 	}
-	notes := c.installed()
-	if c.keeps {
-		notes = append(notes, c.run.Keep(cache.DefaultLimits)...)
-	} else {
+	notes = c.installed()
+	if !c.keeps {
 		c.run.Discard()
+		return notes
 	}
-	c.run = nil
-	for _, note := range notes {
-		report(Notice{Text: effect.Printable(note)})
-	}
+	return append(notes, c.run.Keep(cache.DefaultLimits)...)
 }
 
 // installed names the programs that the command has put into a cache, which the person would look for outside.

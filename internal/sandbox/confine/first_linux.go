@@ -190,8 +190,8 @@ func (f *firstProcess) startRestricted() (int, error) {
 	}
 	<-f.mayStart
 	<-f.signals.isCatching
-	defer startCollecting()
 	if f.IsSession {
+		startCollecting()
 		return 0, f.control.say(takesJobs, "")
 	}
 	return startProgram(f.Args, &syscall.ProcAttr{Env: f.Env, Files: []uintptr{0, 1, 2}})

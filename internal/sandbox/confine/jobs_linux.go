@@ -89,11 +89,9 @@ func (j *jobs) start() {
 		j.mutex.Lock()
 		j.starting.Store(next)
 		var err error
-		stopCollecting()
 		if next.leader, err = startProgram(next.Args, &syscall.ProcAttr{Dir: next.Dir, Env: next.Env, Files: next.files, Sys: &syscall.SysProcAttr{Setsid: true}}); err == nil {
 			j.byLeader.Store(next.leader, next)
 		}
-		startCollecting()
 		j.starting.Store(nil)
 		j.changed.Broadcast()
 		j.mutex.Unlock()

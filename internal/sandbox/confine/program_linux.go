@@ -27,8 +27,6 @@ func (e *startError) Error() string {
 	return effect.Printable(fmt.Sprintf("cannot run %s: %v", e.program, e.cause))
 }
 
-// startProgram must be called while no garbage is collected. Until the exec, this thread holds its processor and cannot be stopped.
-// The broker must run meanwhile, and a collection would stop it.
 func startProgram(args []string, attributes *syscall.ProcAttr) (pid int, err error) {
 	program := args[0]
 	if !strings.Contains(program, "/") {
@@ -37,7 +35,10 @@ func startProgram(args []string, attributes *syscall.ProcAttr) (pid int, err err
 			return 0, &startError{args[0], errors.New("it is not on PATH in the sandbox"), statusNotFound}
 		}
 	}
+	// Until the exec, this thread holds its processor and cannot be stopped. The broker must run meanwhile, and a collection would stop it.
 	runtime.GOMAXPROCS(max(2, runtime.GOMAXPROCS(0)))
+	stopCollecting()
+	defer startCollecting()
 	if pid, err = syscall.ForkExec(program, args, attributes); errors.Is(err, unix.ENOEXEC) {
 		// As execvp does for a script without a #! line.
 		pid, err = syscall.ForkExec("/bin/sh", append([]string{"sh", program}, args[1:]...), attributes)
@@ -56,7 +57,9 @@ func startCollecting() { debug.SetGCPercent(100) }
 // stopCollecting returns once no collection is under way. SetGCPercent alone returns before one has visited
 // every processor, for which ReadMemStats waits. Another may have been about to begin, hence the rounds.
 func stopCollecting() {
-	debug.SetGCPercent(-1)
+	if debug.SetGCPercent(-1) < 0 {
+		return // as the process was started, unless a program that has the library has changed that
+	}
 	var stats runtime.MemStats
 	for range 3 {
 		runtime.Gosched()

@@ -37,11 +37,13 @@ type supervisor struct {
 	spec    *spec
 	hosts   *newhost.Requests
 	// monitor answers what no job of a session does.
-	monitor  atomic.Pointer[monitor]
-	caches   caches
-	cleaner  *cleaner
-	reserved reservation
-	signals  caughtSignals
+	monitor atomic.Pointer[monitor]
+	caches  caches
+	// endCaches does its work once, and returns what the person should know.
+	endCaches func() []string
+	cleaner   *cleaner
+	reserved  reservation
+	signals   caughtSignals
 	// fatal holds the first signal that was passed on and would end a command.
 	fatal chan unix.Signal
 
@@ -78,6 +80,12 @@ func (s *supervisor) run(ctx context.Context) (status int, err error) {
 	go func() { prepared <- s.prepare() }()
 	s.first = launch(command.Streams)
 	err = <-prepared
+	s.endCaches = sync.OnceValue(s.caches.end)
+	defer func() {
+		for _, note := range s.endCaches() {
+			command.Report(Notice{Text: effect.Printable(note)})
+		}
+	}()
 	defer s.tidyUp()
 	defer s.first.end()
 	if err == nil {
@@ -136,6 +144,9 @@ func (s *supervisor) supervise(ctx context.Context) (int, error) {
 	err := s.handleMessages(&sandbox, specErr)
 	interruption := s.interruption(err)
 	close(done)
+	if ctx.Err() != nil {
+		_ = unix.Kill(s.first.pid, unix.SIGKILL) // one that is stuck would not notice the hang-up
+	}
 	ended := s.first.end()
 	awaitProcess(sandbox)
 	if sandbox != noFile {
@@ -185,12 +196,6 @@ func (s *supervisor) relaySignals(ctx context.Context, control channel, done <-c
 			_ = control.say(passSignal, string([]byte{byte(number)})) // the sandbox may have ended
 		case <-ctx.Done():
 			control.hangUp()
-			// One that is stuck would not notice. Until done, nobody has waited for it, so the number is still its own.
-			select {
-			case <-time.After(killGrace):
-				_ = unix.Kill(s.first.pid, unix.SIGKILL)
-			case <-done:
-			}
 			return
 		case <-done:
 			return
@@ -231,6 +236,7 @@ func (s *supervisor) handleMessages(sandbox *int, outsideErr error) error {
 			s.isBusy <- struct{}{}
 		case received.topic == emptied:
 			isEmptied = true
+			go s.endCaches() // while the first process exits
 			s.tidyUp()
 		case received.topic == stopped && s.command.StandsIn:
 			stopWithCommand()
@@ -261,7 +267,6 @@ func (s *supervisor) tidyUp() {
 		s.cleaner.dismiss()
 		s.cleaner = nil
 	}
-	s.caches.end(s.command.Report)
 	serving.Wait()
 }
 
