@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -59,9 +60,18 @@ func Begin(stateDir, project string, folders []string) (_ *Run, layers []Layer, 
 
 // Discard ends a run, of whose command no process may be left, and keeps nothing of it.
 func (r *Run) Discard() {
+	// Removing a folder can wait for the disk, so they go side by side.
+	var removals sync.WaitGroup
 	for _, layer := range r.layers {
-		_ = os.Chmod(filepath.Join(layer.Work, "work"), 0o700) // the kernel makes it with no rights, which would cost a second pass
+		removals.Go(func() { _ = system.RemoveAll(layer.Upper) })
+		removals.Go(func() {
+			for _, made := range [...]string{"work", "work/incompat", "work/incompat/volatile"} {
+				_ = os.Chmod(filepath.Join(layer.Work, made), 0o700) // the kernel gives them no rights, which would cost a second pass
+			}
+			_ = system.RemoveAll(layer.Work)
+		})
 	}
+	removals.Wait()
 	_ = system.RemoveAll(r.dir) // the next run tries again
 	r.unlock()
 }
