@@ -98,6 +98,17 @@ func (f *firstProcess) start() (command int, err error) {
 		f.jobs = newJobs()
 	}
 	go f.followSupervisor()
+	// The command's thread is made while the mounts are.
+	isMounted, done := make(chan struct{}), make(chan struct{})
+	onThreadThatEnds(func() {
+		<-isMounted
+		command, err = f.startRestricted()
+		startsJobs := err == nil && f.IsSession
+		close(done)
+		if startsJobs {
+			f.jobs.start()
+		}
+	})
 	if f.mounts, err = buildMounts(f.spec, &f.input); err != nil {
 		return 0, err
 	}
@@ -110,16 +121,7 @@ func (f *firstProcess) start() (command int, err error) {
 		}
 	}
 	go func() { f.abort(f.mounts.watch()) }()
-
-	done := make(chan struct{})
-	onThreadThatEnds(func() {
-		command, err = f.startRestricted()
-		startsJobs := err == nil && f.IsSession
-		close(done)
-		if startsJobs {
-			f.jobs.start()
-		}
-	})
+	close(isMounted)
 	<-done
 	return command, err
 }
