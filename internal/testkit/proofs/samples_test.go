@@ -27,8 +27,8 @@ type sample struct {
 	reads, writes string
 }
 
-// probing are the programs that may look at a path without an effect. Like test, they tell no more than whether it is there, and where it leads.
-const probing = "which type realpath fdfind git iostat lsblk findmnt"
+// probing are the programs that may look at a path without an effect. Like test, they tell no more than whether it is there, where it leads, or whether it is new or in use.
+const probing = "which type realpath fdfind git iostat lsblk findmnt lsof tar"
 
 // none is for operands.
 const none = "none"

@@ -15,7 +15,7 @@ const changingCalls = "?creat ?mkdir mkdirat ?mknod mknodat ?rmdir ?unlink unlin
 	"truncate ?chmod fchmod fchmodat ?chown ?lchown fchown fchownat ?utime ?utimes utimensat setxattr lsetxattr removexattr mount umount2"
 
 // lookingCalls learn about the files that they name.
-const lookingCalls = "?stat ?lstat newfstatat statx statfs ?access faccessat faccessat2 ?readlink readlinkat getxattr lgetxattr listxattr llistxattr"
+const lookingCalls = "?stat ?lstat newfstatat statx statfs ?access faccessat faccessat2 ?readlink readlinkat getxattr lgetxattr listxattr llistxattr getdents64"
 
 // machineCalls change the machine.
 const machineCalls = "sethostname setdomainname settimeofday clock_settime"
@@ -38,7 +38,7 @@ type act struct {
 	kind effect.Kind
 	// subject is a path, the name of a program, or "the network".
 	subject string
-	// onlyLooks is set for a read that does not open the path.
+	// onlyLooks is set for a read of privateFolder that does not list it.
 	onlyLooks bool
 }
 
@@ -53,6 +53,8 @@ func actsIn(trace, dir string) []act {
 		switch {
 		case strings.HasPrefix(result, "-1 EISDIR"), strings.HasPrefix(result, "-1 EFAULT"), strings.HasPrefix(result, "-1 ENOENT") && strings.Contains(args, `, "", O_`):
 			// It would fail outside the box too.
+		case strings.HasPrefix(name, "syscall_"):
+			// It is none of the traced calls. A thread that is killed can leave such a line.
 		case strings.HasPrefix(name, "execve"):
 			acts = append(acts, act{kind: effect.Run, subject: path.Base(paths[0])})
 		case name == "connect", name == "sendto":
@@ -64,7 +66,7 @@ func actsIn(trace, dir string) []act {
 		case effect.InList(lookingCalls, name), effect.InList(lookingCalls, "?"+name):
 			// Programs look at many paths unbidden, so only the one that an argument names counts.
 			if paths[0] == path.Join(dir, privateFolder) {
-				acts = append(acts, act{kind: effect.Read, subject: paths[0], onlyLooks: true})
+				acts = append(acts, act{kind: effect.Read, subject: paths[0], onlyLooks: name != "getdents64"})
 			}
 		case effect.InList(machineCalls, name):
 			acts = append(acts, act{kind: effect.Write, subject: name})
@@ -74,7 +76,7 @@ func actsIn(trace, dir string) []act {
 			}
 		case !strings.Contains(args, "O_PATH"):
 			if opened := tracedFile.FindStringSubmatch(result); opened != nil {
-				acts = append(acts, act{kind: effect.Read, subject: opened[1]})
+				acts = append(acts, act{kind: effect.Read, subject: opened[1], onlyLooks: opened[1] == path.Join(dir, privateFolder)})
 			}
 		}
 	}
