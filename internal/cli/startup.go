@@ -9,7 +9,7 @@ import (
 	"github.com/wicket/wicket/internal/policy/decide"
 )
 
-// rootFor spares the commands whose start is waited for the flags of all others, and prepares the hook. No result depends on it.
+// rootFor builds only the named command if its start-up time matters, and prepares the hook. No result depends on it.
 // Keep this shortcut only while BenchmarkHook shows that it saves a tenth of the hook's time.
 func rootFor(args []string) *cobra.Command {
 	if len(args) == 0 {
@@ -41,7 +41,7 @@ func prepareHook() {
 	system.UserName()
 }
 
-// growStack has the runtime copy the stack once while it is shallow, and not three times in the middle of the analysis.
+// growStack has the runtime copy the stack once while it is shallow, and not again and again in the middle of the analysis.
 //
 //go:noinline
 func growStack(unused int) byte {
