@@ -92,8 +92,20 @@ func (c *Call) Needs() (need Need, runsCode bool) {
 		}
 		return "", false
 	}
-	return o.Needs, c.isAmong(o.RunsCode) || slices.ContainsFunc(c.argv[1:], func(arg effect.Word) bool {
+	return o.Needs, c.isAmong(o.RunsCode) || c.mayHaveOptionAmong(o.RunsCode) || slices.ContainsFunc(c.argv[1:], func(arg effect.Word) bool {
 		return strings.HasPrefix(arg.Text, "--") && NamesSettings(arg.Text)
+	})
+}
+
+// mayHaveOptionAmong finds an option among the uses that is not a word of its own: in a cluster, with its value attached, or shortened.
+func (c *Call) mayHaveOptionAmong(uses string) bool {
+	hasUnknownOption := slices.ContainsFunc(c.Flags, func(f Flag) bool { return f.Option == nil })
+	return slices.ContainsFunc(strings.Fields(uses), func(use string) bool {
+		return use != "-" && strings.HasPrefix(use, "-") && slices.ContainsFunc(c.argv[1:], func(arg effect.Word) bool {
+			_, isGiven := cutOption(arg.Text, use)
+			// The table can tell that a letter is only part of a value, as in ssh -oForwardAgent=yes, if it knows every option.
+			return isGiven && (strings.HasPrefix(use, "--") || c.Has(use) || hasUnknownOption)
+		})
 	})
 }
 
@@ -113,11 +125,6 @@ func (c *Call) MayEscape(input string) bool {
 	}
 	text := input
 	for i := 1; i < len(c.argv); i++ {
-		for option := range strings.FieldsSeq(o.RunsCode) {
-			if _, isGiven := cutOption(c.argv[i].Text, option); isGiven {
-				return true
-			}
-		}
 		for option := range strings.FieldsSeq(o.Statements) {
 			if value, isGiven := cutOption(c.argv[i].Text, option); isGiven && value != "" {
 				text += "\n" + value

@@ -42,6 +42,7 @@ func TestRoutes(t *testing.T) {
 		outside git fetch && git status
 		outside docker ps
 		outside ssh box 'make deploy'
+		outside ssh -oUserKnownHostsFile=/dev/null box ls -lF
 		outside curl https://other.example/x
 		ask     kubectl get pods
 		ask     npm publish
@@ -70,7 +71,7 @@ func TestCodeOfTheAgentNeverRunsOutsideUnasked(t *testing.T) {
 		"source run.sh; gh pr list", ". ./run.sh && ssh box ls", "PATH=.:$PATH gh pr list", "export PATH=./bin:$PATH; gh pr list", "./gh pr list; docker ps",
 		"GIT_SSH_COMMAND=./run.sh git fetch", "GH_PAGER=./run.sh gh pr list", "LD_PRELOAD=./x.so docker ps", "BASH_ENV=run.sh bash -c 'gh pr list'",
 		"git -c core.sshCommand=./run.sh fetch", "git -C nested fetch", "cd nested && git push", "git fetch --upload-pack=./run.sh origin", "git fetch; git -C nested status",
-		"ssh -o ProxyCommand=./run.sh box ls", "ssh -F config box ls", "rsync -e ./run.sh a.txt box:", "scp -S ./run.sh a.txt box:", "docker --config . ps",
+		"ssh -o ProxyCommand=./run.sh box ls", "ssh -F config box ls", "ssh -qF config box ls", "ssh -Fconfig box ls", "scp -qF config a.txt box:", "sftp -qb a.txt box", "rsync -e ./run.sh a.txt box:", "scp -S ./run.sh a.txt box:", "docker --config . ps",
 		"gh pr list | xargs ./run.sh", `gh pr list; find . -exec ./run.sh \;`, `eval "$(cat a.txt)"; gh pr list`, "gh pr list; $(cat a.txt)", "gh pr list | sh",
 		"gh pr list | awk -f x.py", "gh pr list | sed -f x.py", "gh pr list; some-tool", "gh pr list; npx jest", "sudo ./run.sh", "sudo make", "gh extension install .",
 		"HOME=. git fetch", "XDG_CONFIG_HOME=. gh pr list", "KUBECONFIG=a.txt kubectl get pods", "kubectl --kubeconfig a.txt get pods", "DOCKER_CONFIG=. docker ps",
